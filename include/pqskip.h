@@ -1,0 +1,138 @@
+// pqskip: which Parquet row groups cannot match a predicate. Apache License 2.0.
+// Generated from src/ffi by cbindgen; do not edit.
+//
+// These conventions hold for every function.
+//
+// Errors. Whatever can fail returns a pqskip_status. If `error` is not NULL, it is set to NULL on success, and
+// on failure to an object that you free. Failure never reads as "absent": a failed call leaves an output
+// handle NULL, and fills its other outputs with "may be present" or "keep". No panic crosses this boundary.
+//
+// Pointers. NULL where a value is needed is an error. NULL with a length of 0 is an empty array. Any other
+// pointer must be valid for its type and length during the call, and an output must not overlap another
+// argument. Nothing that you pass is used after the call, unless the function says so.
+//
+// Handles are opaque, and each is freed once by its type's _free, which ignores NULL. Children keep their
+// parents alive, so free them in any order. Where a type says that threads may share it, that covers the
+// calls that take it as const; a call that does not needs the handle to itself. Any handle may move between
+// threads.
+//
+// Flags are integers: 0 is false, and anything else is true. Text is UTF-8, given with its length.
+// Bitmaps are LSB first, as Arrow's are, and a set bit means "may be present".
+//
+// Lending bytes. A function that takes `data`, `length`, `release` and `context` always consumes them:
+// `release` runs exactly once, also when the call fails. Until then the bytes must stay unchanged; they are
+// never written, and need no alignment. A NULL `release` means "copy now".
+
+
+#ifndef PQSKIP_H
+#define PQSKIP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Bytes that the library made, such as an encoded filter. Threads may share it.
+typedef struct pqskip_buffer pqskip_buffer;
+
+// A failure's code and cause. Threads may share it.
+typedef struct pqskip_error pqskip_error;
+
+// `PQSKIP_OK`, or one of the `PQSKIP_ERROR_` codes. Later releases may add codes.
+typedef int32_t pqskip_status;
+
+// Borrowed bytes. Text is UTF-8 and does not end in a NUL.
+typedef struct pqskip_slice {
+  // The first byte. May be NULL if `length` is 0.
+  const uint8_t *data;
+  // How many bytes.
+  size_t length;
+} pqskip_slice;
+
+// How a column's values are stored: one of the `PQSKIP_PHYSICAL_` constants, which are the format's numbers.
+typedef int32_t pqskip_physical_type;
+
+// The unit of a time or a timestamp: one of the `PQSKIP_UNIT_` constants.
+typedef int32_t pqskip_time_unit;
+
+// The call succeeded.
+#define PQSKIP_OK 0
+
+// An argument is NULL, or is not one that the call accepts.
+#define PQSKIP_ERROR_INVALID_ARGUMENT 1
+
+// An index or a byte range lies outside its container.
+#define PQSKIP_ERROR_OUT_OF_RANGE 2
+
+// The call is not valid at this point, such as a push after the end.
+#define PQSKIP_ERROR_INVALID_STATE 3
+
+// Stored bytes do not follow their format.
+#define PQSKIP_ERROR_CORRUPT 4
+
+// The input is valid, but uses something that this release does not know.
+#define PQSKIP_ERROR_UNSUPPORTED 5
+
+// The input is encrypted.
+#define PQSKIP_ERROR_ENCRYPTED 6
+
+// The input is past a documented limit.
+#define PQSKIP_ERROR_LIMIT_EXCEEDED 7
+
+// A large allocation failed.
+#define PQSKIP_ERROR_OUT_OF_MEMORY 8
+
+// The host failed a range that the result cannot do without.
+#define PQSKIP_ERROR_READ_FAILED 9
+
+// A bug in pqskip, which was contained. Free the handles that the call was changing.
+#define PQSKIP_ERROR_PANIC 10
+
+#define PQSKIP_PHYSICAL_BOOLEAN 0
+
+#define PQSKIP_PHYSICAL_INT32 1
+
+#define PQSKIP_PHYSICAL_INT64 2
+
+#define PQSKIP_PHYSICAL_INT96 3
+
+#define PQSKIP_PHYSICAL_FLOAT 4
+
+#define PQSKIP_PHYSICAL_DOUBLE 5
+
+#define PQSKIP_PHYSICAL_BYTE_ARRAY 6
+
+#define PQSKIP_PHYSICAL_FIXED_LEN_BYTE_ARRAY 7
+
+#define PQSKIP_UNIT_SECONDS 0
+
+#define PQSKIP_UNIT_MILLIS 1
+
+#define PQSKIP_UNIT_MICROS 2
+
+#define PQSKIP_UNIT_NANOS 3
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The buffer's bytes, which last as long as it does.
+pqskip_status pqskip_buffer_bytes(const struct pqskip_buffer *buffer,
+                                  struct pqskip_slice *out,
+                                  struct pqskip_error **error);
+
+// Frees a buffer.
+void pqskip_buffer_free(struct pqskip_buffer *buffer);
+
+// The status that the failed call returned. For NULL, `PQSKIP_OK`.
+pqskip_status pqskip_error_code(const struct pqskip_error *error);
+
+// The cause, as UTF-8 that ends in a NUL and lasts as long as the error. For NULL, an empty string.
+const char *pqskip_error_message(const struct pqskip_error *error);
+
+// Frees an error.
+void pqskip_error_free(struct pqskip_error *error);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* PQSKIP_H */

@@ -1,0 +1,3 @@
+//! The `pqskip` command.
+
+fn main() {}

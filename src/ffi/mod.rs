@@ -1,0 +1,22 @@
+//! The C ABI: a file for each handle, and no logic. `include/pqskip.h` is generated from it.
+//!
+//! The conventions that hold for every export are written once, in `cbindgen.toml`, and open the header.
+//! They are also the safety contract of every `unsafe extern` function here.
+//!
+//! A pointer to one object crosses as `Option<&T>`, `Option<&mut T>` or `Option<Box<T>>`, which have its ABI.
+//! Whatever needs a cast goes through [`boundary`].
+
+#![allow(unsafe_code, non_camel_case_types, unreachable_pub, clippy::missing_safety_doc)]
+
+mod boundary;
+mod buffer;
+mod error;
+mod types;
+
+mod view;
+
+mod sbbf;
+mod sbbf_batch;
+
+mod token_filter;
+mod tokens;

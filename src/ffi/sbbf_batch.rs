@@ -1,0 +1,1 @@
+//! Batch inserts and checks of a split-block bloom filter.

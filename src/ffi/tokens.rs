@@ -1,0 +1,1 @@
+//! Tokens of a text, and safe tokens of a literal.

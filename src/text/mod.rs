@@ -1,0 +1,1 @@
+//! Tokens of text, and a filter of them.
