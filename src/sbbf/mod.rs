@@ -1,6 +1,16 @@
 //! The split-block bloom filter of the Parquet format.
 
+mod bitset;
+mod block;
+mod decoder;
+mod filter;
 pub(crate) mod header;
+mod kernels;
+mod sizing;
 
-/// Bytes in a block: eight 32-bit words.
-pub(crate) const BLOCK_BYTES: usize = 32;
+pub(crate) use block::{BLOCK_BYTES, block_contains, block_index, hash};
+pub use decoder::*;
+pub use filter::Sbbf;
+pub use kernels::Kernel;
+pub(crate) use kernels::{Isa, hash_i32s, hash_i64s};
+pub(crate) use sizing::bits_per_value;

@@ -1,0 +1,1 @@
+//! The push decoder for a filter.
