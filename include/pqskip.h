@@ -30,11 +30,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The structs of the Arrow C Data Interface. Your Arrow library's header defines them, before or after this one.
+struct ArrowSchema;
+struct ArrowArray;
+
 // Bytes that the library made, such as an encoded filter. Threads may share it.
 typedef struct pqskip_buffer pqskip_buffer;
 
 // A failure's code and cause. Threads may share it.
 typedef struct pqskip_error pqskip_error;
+
+// A batch of BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY or INT96 values that stay in your memory. Threads may share it.
+//
+// A view borrows the arrays and buffers that it is made from: keep them alive and unchanged while you use it.
+// It never writes to them. Bounds are checked once, when it is made.
+//
+// `validity` is NULL, or a bitmap of `count` bits in which a clear bit marks a null. A null has length 0, and
+// whatever the layout says of its place is ignored.
+typedef struct pqskip_view pqskip_view;
 
 // `PQSKIP_OK`, or one of the `PQSKIP_ERROR_` codes. Later releases may add codes.
 typedef int32_t pqskip_status;
@@ -130,6 +143,136 @@ const char *pqskip_error_message(const struct pqskip_error *error);
 
 // Frees an error.
 void pqskip_error_free(struct pqskip_error *error);
+
+// Makes a view whose value i is `values[i]`. The list is copied; the bytes are borrowed.
+pqskip_status pqskip_view_from_slices(const struct pqskip_slice *values,
+                                      size_t count,
+                                      const uint8_t *validity,
+                                      struct pqskip_view **out,
+                                      struct pqskip_error **error);
+
+// Makes a view whose value i lies at [starts[i], ends[i]) of `buffers[buffer_indices[i]]`. The list of buffers
+// is copied; all else is borrowed.
+pqskip_status pqskip_view_from_buffers(const struct pqskip_slice *buffers,
+                                       size_t buffer_count,
+                                       const uint32_t *buffer_indices,
+                                       const uint32_t *starts,
+                                       const uint32_t *ends,
+                                       size_t count,
+                                       const uint8_t *validity,
+                                       struct pqskip_view **out,
+                                       struct pqskip_error **error);
+
+// Makes a view whose value i lies at [starts[i], ends[i]) of `data`.
+pqskip_status pqskip_view_from_ranges(const uint8_t *data,
+                                      size_t length,
+                                      const uint32_t *starts,
+                                      const uint32_t *ends,
+                                      size_t count,
+                                      const uint8_t *validity,
+                                      struct pqskip_view **out,
+                                      struct pqskip_error **error);
+
+// Makes a view whose value i lies at [offsets[i], offsets[i + 1]) of `data`. There are `count + 1` offsets.
+pqskip_status pqskip_view_from_offsets32(const uint8_t *data,
+                                         size_t length,
+                                         const int32_t *offsets,
+                                         size_t count,
+                                         const uint8_t *validity,
+                                         struct pqskip_view **out,
+                                         struct pqskip_error **error);
+
+// As `pqskip_view_from_offsets32`, with 64-bit offsets.
+pqskip_status pqskip_view_from_offsets64(const uint8_t *data,
+                                         size_t length,
+                                         const int64_t *offsets,
+                                         size_t count,
+                                         const uint8_t *validity,
+                                         struct pqskip_view **out,
+                                         struct pqskip_error **error);
+
+// Makes a view of `count` values of `width` bytes each, end to end at the start of `data`.
+pqskip_status pqskip_view_from_fixed(const uint8_t *data,
+                                     size_t length,
+                                     size_t width,
+                                     size_t count,
+                                     const uint8_t *validity,
+                                     struct pqskip_view **out,
+                                     struct pqskip_error **error);
+
+// Makes a view whose value i is value `indices[i]` of `dictionary`. Filters hash each entry once, however many
+// rows use it. The new view borrows what `dictionary` borrows, and not that handle.
+pqskip_status pqskip_view_from_dictionary(const struct pqskip_view *dictionary,
+                                          const uint32_t *indices,
+                                          size_t count,
+                                          const uint8_t *validity,
+                                          struct pqskip_view **out,
+                                          struct pqskip_error **error);
+
+// Makes a view of an Arrow array: utf8 or binary in their plain, large or view forms, fixed-size binary, or a
+// dictionary of one of those. The view borrows the array's buffers, so release the array only once you are done
+// with the view. Neither struct is used after the call, and pqskip releases neither.
+pqskip_status pqskip_view_from_arrow(const struct ArrowSchema *schema,
+                                     const struct ArrowArray *array,
+                                     struct pqskip_view **out,
+                                     struct pqskip_error **error);
+
+// How many values the view has, nulls included.
+pqskip_status pqskip_view_size(const struct pqskip_view *view, size_t *out, struct pqskip_error **error);
+
+// The value in place, and whether it is null. Either output may be NULL. Here and below, an index out of range
+// is `PQSKIP_ERROR_OUT_OF_RANGE`.
+pqskip_status pqskip_view_get(const struct pqskip_view *view,
+                              size_t index,
+                              struct pqskip_slice *value,
+                              uint8_t *is_null,
+                              struct pqskip_error **error);
+
+// The buffer that holds the value. A null's is empty.
+pqskip_status pqskip_view_buffer(const struct pqskip_view *view,
+                                 size_t index,
+                                 struct pqskip_slice *out,
+                                 struct pqskip_error **error);
+
+// Where the value starts in its buffer.
+pqskip_status pqskip_view_start(const struct pqskip_view *view, size_t index, size_t *out, struct pqskip_error **error);
+
+// Where the value ends in its buffer.
+pqskip_status pqskip_view_end(const struct pqskip_view *view, size_t index, size_t *out, struct pqskip_error **error);
+
+// The value's length in bytes.
+pqskip_status pqskip_view_length(const struct pqskip_view *view,
+                                 size_t index,
+                                 size_t *out,
+                                 struct pqskip_error **error);
+
+// Copies the value to `destination + offset`, where `destination` has `capacity` bytes in all. If it does not
+// fit, nothing is written and the status is `PQSKIP_ERROR_OUT_OF_RANGE`. `copied` may be NULL.
+pqskip_status pqskip_view_copy_to(const struct pqskip_view *view,
+                                  size_t index,
+                                  uint8_t *destination,
+                                  size_t capacity,
+                                  size_t offset,
+                                  size_t *copied,
+                                  struct pqskip_error **error);
+
+// Orders the value against `other` as unsigned bytes: -1 if it is less, 0 if equal, 1 if greater. A null
+// compares as an empty value.
+pqskip_status pqskip_view_compare(const struct pqskip_view *view,
+                                  size_t index,
+                                  const uint8_t *other,
+                                  size_t length,
+                                  int32_t *out,
+                                  struct pqskip_error **error);
+
+// A copy of the value, in a buffer that you free.
+pqskip_status pqskip_view_copy(const struct pqskip_view *view,
+                               size_t index,
+                               struct pqskip_buffer **out,
+                               struct pqskip_error **error);
+
+// Frees a view, and nothing that it borrows.
+void pqskip_view_free(struct pqskip_view *view);
 
 #ifdef __cplusplus
 }  // extern "C"

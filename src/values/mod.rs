@@ -1,5 +1,14 @@
 //! Borrowed views of values that stay in the host's memory.
 
+mod arrow;
+mod bitmap;
+mod distinct;
+mod layout;
 mod types;
+mod view;
 
+pub use arrow::{ArrowArray, ArrowColumn, ArrowSchema, ArrowType};
+pub(crate) use distinct::DistinctHashes;
+pub(crate) use layout::Span;
 pub use types::{PhysicalType, TimeUnit};
+pub use view::BinaryView;
