@@ -40,6 +40,17 @@ typedef struct pqskip_buffer pqskip_buffer;
 // A failure's code and cause. Threads may share it.
 typedef struct pqskip_error pqskip_error;
 
+// The set of terms in a block of text. A term that checks as absent is certainly not there. If adding to a
+// filter fails, it may lack terms: discard it. Threads may share it.
+typedef struct pqskip_token_filter pqskip_token_filter;
+
+// Gathers items, and then sizes a token filter by how many are distinct. Threads may share it.
+typedef struct pqskip_token_filter_builder pqskip_token_filter_builder;
+
+// A list of tokens, in the order in which they occur, repeats included. A token is a maximal run of ASCII
+// letters and digits, lower-cased; every other byte separates. Threads may share it.
+typedef struct pqskip_tokens pqskip_tokens;
+
 // A batch of BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY or INT96 values that stay in your memory. Threads may share it.
 //
 // A view borrows the arrays and buffers that it is made from: keep them alive and unchanged while you use it.
@@ -273,6 +284,139 @@ pqskip_status pqskip_view_copy(const struct pqskip_view *view,
 
 // Frees a view, and nothing that it borrows.
 void pqskip_view_free(struct pqskip_view *view);
+
+// Makes an empty filter that has the false-positive `rate` once it holds `items` distinct items. The rate must
+// lie strictly between 0 and 1. A count of 0 is taken as 1.
+pqskip_status pqskip_token_filter_new(uint64_t items,
+                                      double rate,
+                                      struct pqskip_token_filter **out,
+                                      struct pqskip_error **error);
+
+// Reads the filter at the start of `bytes`, checking its bounds and its checksum. `consumed`, which may be NULL,
+// is set to how many bytes it took.
+pqskip_status pqskip_token_filter_decode(const uint8_t *bytes,
+                                         size_t length,
+                                         struct pqskip_token_filter **out,
+                                         size_t *consumed,
+                                         struct pqskip_error **error);
+
+// The filter in its wire form, in a buffer that you free.
+pqskip_status pqskip_token_filter_encode(const struct pqskip_token_filter *filter,
+                                         struct pqskip_buffer **out,
+                                         struct pqskip_error **error);
+
+// The size of the bitset, m.
+pqskip_status pqskip_token_filter_num_bits(const struct pqskip_token_filter *filter,
+                                           uint64_t *out,
+                                           struct pqskip_error **error);
+
+// How many bits an item sets, k.
+pqskip_status pqskip_token_filter_num_hashes(const struct pqskip_token_filter *filter,
+                                             uint32_t *out,
+                                             struct pqskip_error **error);
+
+// Adds an item as it is, with no tokenizing or lower-casing.
+pqskip_status pqskip_token_filter_add(struct pqskip_token_filter *filter,
+                                      const uint8_t *item,
+                                      size_t length,
+                                      struct pqskip_error **error);
+
+// Adds every token of a text.
+pqskip_status pqskip_token_filter_add_text(struct pqskip_token_filter *filter,
+                                           const uint8_t *text,
+                                           size_t length,
+                                           struct pqskip_error **error);
+
+// Adds every token of each value of a view.
+pqskip_status pqskip_token_filter_add_view(struct pqskip_token_filter *filter,
+                                           const struct pqskip_view *view,
+                                           struct pqskip_error **error);
+
+// Whether an item, as it is, may be present. Tokens are stored in lower case.
+pqskip_status pqskip_token_filter_check(const struct pqskip_token_filter *filter,
+                                        const uint8_t *item,
+                                        size_t length,
+                                        uint8_t *may_be_present,
+                                        struct pqskip_error **error);
+
+// Whether some text that was added may contain `literal`, in any ASCII case: whether all its safe tokens may be
+// present. That is true if it has none. The pins are those of `pqskip_tokens_from_literal`.
+pqskip_status pqskip_token_filter_check_literal(const struct pqskip_token_filter *filter,
+                                                const uint8_t *literal,
+                                                size_t length,
+                                                int32_t left_pinned,
+                                                int32_t right_pinned,
+                                                uint8_t *may_be_present,
+                                                struct pqskip_error **error);
+
+// Frees a token filter.
+void pqskip_token_filter_free(struct pqskip_token_filter *filter);
+
+// Makes a builder of filters with this false-positive rate, which must lie strictly between 0 and 1.
+pqskip_status pqskip_token_filter_builder_new(double rate,
+                                              struct pqskip_token_filter_builder **out,
+                                              struct pqskip_error **error);
+
+// Adds an item as it is, with no tokenizing or lower-casing.
+pqskip_status pqskip_token_filter_builder_add(struct pqskip_token_filter_builder *builder,
+                                              const uint8_t *item,
+                                              size_t length,
+                                              struct pqskip_error **error);
+
+// Adds every token of a text.
+pqskip_status pqskip_token_filter_builder_add_text(struct pqskip_token_filter_builder *builder,
+                                                   const uint8_t *text,
+                                                   size_t length,
+                                                   struct pqskip_error **error);
+
+// Adds every token of each value of a view.
+pqskip_status pqskip_token_filter_builder_add_view(struct pqskip_token_filter_builder *builder,
+                                                   const struct pqskip_view *view,
+                                                   struct pqskip_error **error);
+
+// How many distinct items have been added.
+pqskip_status pqskip_token_filter_builder_distinct_count(const struct pqskip_token_filter_builder *builder,
+                                                         size_t *out,
+                                                         struct pqskip_error **error);
+
+// Makes a filter of all that has been added so far. It fails if memory ran out while adding. The builder stays
+// usable, and you still free it.
+pqskip_status pqskip_token_filter_builder_build(const struct pqskip_token_filter_builder *builder,
+                                                struct pqskip_token_filter **out,
+                                                struct pqskip_error **error);
+
+// Frees a builder.
+void pqskip_token_filter_builder_free(struct pqskip_token_filter_builder *builder);
+
+// The tokens of a text, which need not be UTF-8.
+pqskip_status pqskip_tokens_from_text(const uint8_t *text,
+                                      size_t length,
+                                      struct pqskip_tokens **out,
+                                      struct pqskip_error **error);
+
+// The safe tokens of a literal: those that every value which contains it must hold whole. The run that touches
+// an edge is dropped unless that edge is pinned, so "GET" alone yields none: it occurs in "xGETy".
+//
+// Pin an edge only if no match has a letter or a digit just beyond it, as with an anchor, a word boundary or
+// equality. A wrong pin loses rows.
+pqskip_status pqskip_tokens_from_literal(const uint8_t *literal,
+                                         size_t length,
+                                         int32_t left_pinned,
+                                         int32_t right_pinned,
+                                         struct pqskip_tokens **out,
+                                         struct pqskip_error **error);
+
+// How many tokens the list has.
+pqskip_status pqskip_tokens_count(const struct pqskip_tokens *tokens, size_t *out, struct pqskip_error **error);
+
+// The token at `index`, which lasts as long as the list.
+pqskip_status pqskip_tokens_get(const struct pqskip_tokens *tokens,
+                                size_t index,
+                                struct pqskip_slice *out,
+                                struct pqskip_error **error);
+
+// Frees a list of tokens.
+void pqskip_tokens_free(struct pqskip_tokens *tokens);
 
 #ifdef __cplusplus
 }  // extern "C"
