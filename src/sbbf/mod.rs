@@ -2,13 +2,16 @@
 
 mod bitset;
 mod block;
+mod columns;
 mod decoder;
 mod filter;
 pub(crate) mod header;
 mod kernels;
+mod probe;
 mod sizing;
 
 pub(crate) use block::{BLOCK_BYTES, block_contains, block_index, hash};
+pub(crate) use columns::hash_view;
 pub use decoder::*;
 pub use filter::Sbbf;
 pub use kernels::Kernel;

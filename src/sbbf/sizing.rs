@@ -25,9 +25,14 @@ fn rate_at(load: f64) -> f64 {
     rate
 }
 
+pub(super) fn check_rate(fpp: f64) -> Result<()> {
+    ensure!(fpp > 0.0 && fpp < 1.0, InvalidArgument, "a false-positive rate lies between 0 and 1, and {fpp} does not");
+    Ok(())
+}
+
 /// The bits of filter that each distinct value needs for a false-positive rate of `fpp`.
 pub(crate) fn bits_per_value(fpp: f64) -> Result<f64> {
-    ensure!(fpp > 0.0 && fpp < 1.0, InvalidArgument, "a false-positive rate lies between 0 and 1, and {fpp} does not");
+    check_rate(fpp)?;
     // Bisects the load's logarithm. At the low end, a single value already needs more than the largest filter.
     let (mut low, mut high) = (1e-12, MAX_LOAD);
     for _ in 0..32 {
