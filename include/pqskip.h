@@ -40,6 +40,14 @@ typedef struct pqskip_buffer pqskip_buffer;
 // A failure's code and cause. Threads may share it.
 typedef struct pqskip_error pqskip_error;
 
+// A split-block bloom filter, bit for bit as the Parquet format defines it. Threads may share it.
+//
+// Values are hashed as their column stores them, so pick the function by the column's physical type: 8- and 16-bit
+// integers are i32, and unsigned ones keep their bits.
+//
+// A filter over lent bytes reads them in place. Its first insert, union or fold copies them, and lets go of them.
+typedef struct pqskip_sbbf pqskip_sbbf;
+
 // The set of terms in a block of text. A term that checks as absent is certainly not there. If adding to a
 // filter fails, it may lack terms: discard it. Threads may share it.
 typedef struct pqskip_token_filter pqskip_token_filter;
@@ -70,6 +78,10 @@ typedef struct pqskip_slice {
   // How many bytes.
   size_t length;
 } pqskip_slice;
+
+// Gives lent bytes back to the host. It runs exactly once, on the thread that drops the last reference.
+// It must not throw, and must not use the handle whose call it runs in.
+typedef void (*pqskip_release_fn)(void *context);
 
 // How a column's values are stored: one of the `PQSKIP_PHYSICAL_` constants, which are the format's numbers.
 typedef int32_t pqskip_physical_type;
@@ -284,6 +296,257 @@ pqskip_status pqskip_view_copy(const struct pqskip_view *view,
 
 // Frees a view, and nothing that it borrows.
 void pqskip_view_free(struct pqskip_view *view);
+
+// The name of the SIMD kernel in use: portable, avx2, avx512 or neon. It lasts as long as the library is loaded.
+//
+// That is the fastest one that the CPU has, unless the environment variable PQSKIP_KERNEL names another. If it names
+// none, or one that the CPU lacks, this fails, and so does every call that makes a filter.
+pqskip_status pqskip_kernel_name(struct pqskip_slice *out, struct pqskip_error **error);
+
+// Makes an empty filter of `num_bytes`, rounded up to a multiple of 32. Arrow C++ reads a filter only if its size is
+// a power of two, up to 128 MiB.
+pqskip_status pqskip_sbbf_new(size_t num_bytes, struct pqskip_sbbf **out, struct pqskip_error **error);
+
+// Makes an empty filter that holds `distinct` values at a false-positive rate of `fpp` or better. Its size is that of
+// `pqskip_sbbf_bytes_for`, rounded up to a power of two.
+pqskip_status pqskip_sbbf_with_capacity(uint64_t distinct,
+                                        double fpp,
+                                        struct pqskip_sbbf **out,
+                                        struct pqskip_error **error);
+
+// The smallest size that holds `distinct` values at an expected false-positive rate of `fpp`, which lies between
+// 0 and 1.
+pqskip_status pqskip_sbbf_bytes_for(uint64_t distinct, double fpp, size_t *out, struct pqskip_error **error);
+
+// Makes the filter with this bare bitset, which you lend. Bytes after the last whole block are ignored.
+pqskip_status pqskip_sbbf_from_bitset(const uint8_t *data,
+                                      size_t length,
+                                      pqskip_release_fn release,
+                                      void *context,
+                                      struct pqskip_sbbf **out,
+                                      struct pqskip_error **error);
+
+// Makes the filter whose header and bitset stand at the start of the bytes that you lend.
+pqskip_status pqskip_sbbf_decode(const uint8_t *data,
+                                 size_t length,
+                                 pqskip_release_fn release,
+                                 void *context,
+                                 struct pqskip_sbbf **out,
+                                 struct pqskip_error **error);
+
+// The header and the bitset, as a Parquet file stores them, in a buffer that you free.
+pqskip_status pqskip_sbbf_encode(const struct pqskip_sbbf *filter,
+                                 struct pqskip_buffer **out,
+                                 struct pqskip_error **error);
+
+// The bare bitset, in place. It lasts until the filter is changed or freed.
+pqskip_status pqskip_sbbf_bitset(const struct pqskip_sbbf *filter,
+                                 struct pqskip_slice *out,
+                                 struct pqskip_error **error);
+
+// The number of 32-byte blocks.
+pqskip_status pqskip_sbbf_block_count(const struct pqskip_sbbf *filter, size_t *out, struct pqskip_error **error);
+
+// The chance that a value which was not inserted checks as present, worked out from the bits that are set.
+pqskip_status pqskip_sbbf_estimated_fpp(const struct pqskip_sbbf *filter, double *out, struct pqskip_error **error);
+
+// Makes a copy that owns its bytes.
+pqskip_status pqskip_sbbf_copy(const struct pqskip_sbbf *filter, struct pqskip_sbbf **out, struct pqskip_error **error);
+
+// Adds the values of `other`, whose block count is that of `filter` or a multiple of it. They may be one handle.
+pqskip_status pqskip_sbbf_union(struct pqskip_sbbf *filter,
+                                const struct pqskip_sbbf *other,
+                                struct pqskip_error **error);
+
+// Shrinks the filter to `num_bytes`, a multiple of 32 that divides its size. The result is the filter that the same
+// values would have made at that size.
+pqskip_status pqskip_sbbf_fold(struct pqskip_sbbf *filter, size_t num_bytes, struct pqskip_error **error);
+
+// Folds the filter for as long as its estimated false-positive rate stays within `fpp`.
+pqskip_status pqskip_sbbf_fold_to_fpp(struct pqskip_sbbf *filter, double fpp, struct pqskip_error **error);
+
+// Frees a filter.
+void pqskip_sbbf_free(struct pqskip_sbbf *filter);
+
+// The hash that a filter keeps of a value: XXH64, with seed 0, of its PLAIN bytes without a length prefix. Hash a
+// value once to check it against many filters.
+pqskip_status pqskip_sbbf_hash(const uint8_t *value, size_t length, uint64_t *out, struct pqskip_error **error);
+
+// Inserts a value's hash.
+pqskip_status pqskip_sbbf_insert_hash(struct pqskip_sbbf *filter, uint64_t hash, struct pqskip_error **error);
+
+// Inserts an INT32.
+pqskip_status pqskip_sbbf_insert_i32(struct pqskip_sbbf *filter, int32_t value, struct pqskip_error **error);
+
+// Inserts an INT64.
+pqskip_status pqskip_sbbf_insert_i64(struct pqskip_sbbf *filter, int64_t value, struct pqskip_error **error);
+
+// Inserts a FLOAT.
+pqskip_status pqskip_sbbf_insert_f32(struct pqskip_sbbf *filter, float value, struct pqskip_error **error);
+
+// Inserts a DOUBLE.
+pqskip_status pqskip_sbbf_insert_f64(struct pqskip_sbbf *filter, double value, struct pqskip_error **error);
+
+// Inserts a string, or a BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY or INT96.
+pqskip_status pqskip_sbbf_insert_bytes(struct pqskip_sbbf *filter,
+                                       const uint8_t *value,
+                                       size_t length,
+                                       struct pqskip_error **error);
+
+// Sets `may_be_present` to 0 if the value with this hash was never inserted, and otherwise to 1.
+pqskip_status pqskip_sbbf_check_hash(const struct pqskip_sbbf *filter,
+                                     uint64_t hash,
+                                     uint8_t *may_be_present,
+                                     struct pqskip_error **error);
+
+// Checks an INT32.
+pqskip_status pqskip_sbbf_check_i32(const struct pqskip_sbbf *filter,
+                                    int32_t value,
+                                    uint8_t *may_be_present,
+                                    struct pqskip_error **error);
+
+// Checks an INT64.
+pqskip_status pqskip_sbbf_check_i64(const struct pqskip_sbbf *filter,
+                                    int64_t value,
+                                    uint8_t *may_be_present,
+                                    struct pqskip_error **error);
+
+// Checks a FLOAT. Either zero matches the other, and a NaN always may be present.
+pqskip_status pqskip_sbbf_check_f32(const struct pqskip_sbbf *filter,
+                                    float value,
+                                    uint8_t *may_be_present,
+                                    struct pqskip_error **error);
+
+// Checks a DOUBLE. Either zero matches the other, and a NaN always may be present.
+pqskip_status pqskip_sbbf_check_f64(const struct pqskip_sbbf *filter,
+                                    double value,
+                                    uint8_t *may_be_present,
+                                    struct pqskip_error **error);
+
+// Checks a string, or a BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY or INT96.
+pqskip_status pqskip_sbbf_check_bytes(const struct pqskip_sbbf *filter,
+                                      const uint8_t *value,
+                                      size_t length,
+                                      uint8_t *may_be_present,
+                                      struct pqskip_error **error);
+
+// `pqskip_sbbf_insert_hash` for each of `hashes`, but several times as fast.
+pqskip_status pqskip_sbbf_insert_hashes(struct pqskip_sbbf *filter,
+                                        const uint64_t *hashes,
+                                        size_t count,
+                                        struct pqskip_error **error);
+
+// `pqskip_sbbf_insert_i32` for each of `values`, but several times as fast.
+pqskip_status pqskip_sbbf_insert_i32s(struct pqskip_sbbf *filter,
+                                      const int32_t *values,
+                                      size_t count,
+                                      struct pqskip_error **error);
+
+// `pqskip_sbbf_insert_i64` for each of `values`, but several times as fast.
+pqskip_status pqskip_sbbf_insert_i64s(struct pqskip_sbbf *filter,
+                                      const int64_t *values,
+                                      size_t count,
+                                      struct pqskip_error **error);
+
+// `pqskip_sbbf_insert_f32` for each of `values`, but several times as fast.
+pqskip_status pqskip_sbbf_insert_f32s(struct pqskip_sbbf *filter,
+                                      const float *values,
+                                      size_t count,
+                                      struct pqskip_error **error);
+
+// `pqskip_sbbf_insert_f64` for each of `values`, but several times as fast.
+pqskip_status pqskip_sbbf_insert_f64s(struct pqskip_sbbf *filter,
+                                      const double *values,
+                                      size_t count,
+                                      struct pqskip_error **error);
+
+// `pqskip_sbbf_insert_bytes` for each of `values`, but faster.
+pqskip_status pqskip_sbbf_insert_slices(struct pqskip_sbbf *filter,
+                                        const struct pqskip_slice *values,
+                                        size_t count,
+                                        struct pqskip_error **error);
+
+// Sets bit i of `bitmap` to whether `hashes[i]` may be present. The bitmap has (count + 7) / 8 bytes, and the
+// rest of its last byte is cleared.
+pqskip_status pqskip_sbbf_check_hashes(const struct pqskip_sbbf *filter,
+                                       const uint64_t *hashes,
+                                       size_t count,
+                                       uint8_t *bitmap,
+                                       struct pqskip_error **error);
+
+// `pqskip_sbbf_check_i32` for each of `values`, into a bitmap as for `pqskip_sbbf_check_hashes`.
+pqskip_status pqskip_sbbf_check_i32s(const struct pqskip_sbbf *filter,
+                                     const int32_t *values,
+                                     size_t count,
+                                     uint8_t *bitmap,
+                                     struct pqskip_error **error);
+
+// `pqskip_sbbf_check_i64` for each of `values`, into a bitmap as for `pqskip_sbbf_check_hashes`.
+pqskip_status pqskip_sbbf_check_i64s(const struct pqskip_sbbf *filter,
+                                     const int64_t *values,
+                                     size_t count,
+                                     uint8_t *bitmap,
+                                     struct pqskip_error **error);
+
+// `pqskip_sbbf_check_f32` for each of `values`, into a bitmap as for `pqskip_sbbf_check_hashes`.
+pqskip_status pqskip_sbbf_check_f32s(const struct pqskip_sbbf *filter,
+                                     const float *values,
+                                     size_t count,
+                                     uint8_t *bitmap,
+                                     struct pqskip_error **error);
+
+// `pqskip_sbbf_check_f64` for each of `values`, into a bitmap as for `pqskip_sbbf_check_hashes`.
+pqskip_status pqskip_sbbf_check_f64s(const struct pqskip_sbbf *filter,
+                                     const double *values,
+                                     size_t count,
+                                     uint8_t *bitmap,
+                                     struct pqskip_error **error);
+
+// `pqskip_sbbf_check_bytes` for each of `values`, into a bitmap as for `pqskip_sbbf_check_hashes`.
+pqskip_status pqskip_sbbf_check_slices(const struct pqskip_sbbf *filter,
+                                       const struct pqskip_slice *values,
+                                       size_t count,
+                                       uint8_t *bitmap,
+                                       struct pqskip_error **error);
+
+// Inserts the values that are not null. Of a dictionary, it inserts each entry that some row uses, once.
+pqskip_status pqskip_sbbf_insert_view(struct pqskip_sbbf *filter,
+                                      const struct pqskip_view *view,
+                                      struct pqskip_error **error);
+
+// Checks each row, into a bitmap of `bitmap_length` bytes, which is at least (rows + 7) / 8. A dictionary's entries
+// are checked once each.
+//
+// A null's bit is set, since a filter knows nothing of nulls. To drop them, AND the bitmap with the validity.
+pqskip_status pqskip_sbbf_check_view(const struct pqskip_sbbf *filter,
+                                     const struct pqskip_view *view,
+                                     uint8_t *bitmap,
+                                     size_t bitmap_length,
+                                     struct pqskip_error **error);
+
+// `pqskip_sbbf_insert_view` for an Arrow array, which is not released, whose column has the type `physical`.
+// Each type takes these Arrow types, or dictionaries of them:
+// - INT32: integers of up to 32 bits, date32, time32 in milliseconds;
+// - INT64: integers, time64, duration, timestamp in milliseconds or finer;
+// - FLOAT: float32. DOUBLE: float64;
+// - BYTE_ARRAY: utf8, binary, fixed-size binary. FIXED_LEN_BYTE_ARRAY: those three, and float16;
+// - INT96: fixed-size binary of 12 bytes.
+//
+// Any other pair is an error. Units are not converted, so a time must be in the column's unit.
+pqskip_status pqskip_sbbf_insert_arrow(struct pqskip_sbbf *filter,
+                                       const struct ArrowSchema *schema,
+                                       const struct ArrowArray *array,
+                                       pqskip_physical_type physical,
+                                       struct pqskip_error **error);
+
+// `pqskip_sbbf_check_view` for an Arrow array, with the types of `pqskip_sbbf_insert_arrow`.
+pqskip_status pqskip_sbbf_check_arrow(const struct pqskip_sbbf *filter,
+                                      const struct ArrowSchema *schema,
+                                      const struct ArrowArray *array,
+                                      pqskip_physical_type physical,
+                                      uint8_t *bitmap,
+                                      size_t bitmap_length,
+                                      struct pqskip_error **error);
 
 // Makes an empty filter that has the false-positive `rate` once it holds `items` distinct items. The rate must
 // lie strictly between 0 and 1. A count of 0 is taken as 1.
