@@ -1,7 +1,8 @@
 //! Tokenizes text in bulk, and drops most repeats before they are hashed.
 //!
 //! Values are copied end to end into a chunk that stays in the first-level cache, and each pass then runs over
-//! the whole chunk. No pass branches on the text, since a mispredicted branch costs more than a token does.
+//! the whole chunk. The passes avoid branching on the text, since a mispredicted branch costs more than a token
+//! does. They index modulo an array's size where the index is known to be smaller, to spare the bounds check.
 
 use std::fmt;
 
@@ -20,8 +21,6 @@ const MEDIUM_SLOTS: usize = 512;
 
 /// Bit 5 of each byte. In folded text it is set in letters and digits, and separators are 0.
 const IN_TOKEN: u64 = 0x2020_2020_2020_2020;
-/// That bit of a word's last byte: the token may go on past the word.
-const GOES_ON: u64 = 0x20 << 56;
 
 /// Takes the tokens that a scanner finds.
 pub(super) trait TokenSink {
@@ -176,17 +175,15 @@ impl Buffers {
         count
     }
 
-    /// Removes from the list the tokens of up to 7 bytes that were just seen.
+    /// Removes from the list the tokens of up to 7 bytes that earlier chunks had.
     fn drop_recent_short(&mut self, count: usize) -> usize {
-        let (chunk, starts, recent) = (&*self.chunk, &mut *self.starts, &mut *self.recent_short);
+        let (chunk, starts, recent) = (&*self.chunk, &mut *self.starts, &*self.recent_short);
         let mut kept = 0;
         for index in 0..count.min(MAX_TOKENS) {
             let start = starts[index];
-            let key = token_word(chunk, u16::from_le_bytes(start), 0);
-            // A longer token is stored as a word that equals no key.
-            let before = std::mem::replace(&mut recent[slot::<SHORT_SLOTS>(key)], key & !GOES_ON);
+            let key = token_word(chunk, u16::from_le_bytes(start));
             starts[kept % MAX_TOKENS] = start;
-            kept += usize::from(before != key);
+            kept += usize::from(recent[slot::<SHORT_SLOTS>(key)] != key);
         }
         kept
     }
@@ -198,10 +195,14 @@ impl Buffers {
         let mut short = 0;
         for index in 0..count.min(MAX_TOKENS) {
             let start = u16::from_le_bytes(starts[index]);
-            let length = word_length(token_word(chunk, start, 0));
+            let length = word_length(token_word(chunk, start));
             places[short % MAX_TOKENS] = Place { start, length };
             starts[(index - short) % MAX_TOKENS] = start.to_le_bytes();
             short += usize::from(length < 8);
+        }
+        for place in &places[..short] {
+            let key = token_word(chunk, place.start);
+            self.recent_short[slot::<SHORT_SLOTS>(key)] = key;
         }
         (short, count - short)
     }
@@ -210,17 +211,17 @@ impl Buffers {
     fn place_longer(&mut self, mut placed: usize, count: usize) -> usize {
         let (chunk, places, recent) = (&*self.chunk, &mut *self.places, &mut *self.recent_medium);
         for start in self.starts[..count].iter().copied().map(u16::from_le_bytes) {
-            let key = [token_word(chunk, start, 0), token_word(chunk, start, 8)];
+            let key = [token_word(chunk, start), token_word(chunk, start + 8)];
             let mut length = 8 + word_length(key[1]);
             let mut is_new = true;
             if length < 16 {
                 let before = std::mem::replace(&mut recent[slot::<MEDIUM_SLOTS>(key[0] ^ key[1].rotate_left(29))], key);
                 is_new = (before[0] ^ key[0]) | (before[1] ^ key[1]) != 0;
             } else {
-                while word_length(token_word(chunk, start + length as u16, 0)) == 8 {
+                while word_length(token_word(chunk, start + length as u16)) == 8 {
                     length += 8;
                 }
-                length += word_length(token_word(chunk, start + length as u16, 0));
+                length += word_length(token_word(chunk, start + length as u16));
             }
             places[placed % MAX_TOKENS] = Place { start, length };
             placed += usize::from(is_new);
@@ -229,10 +230,10 @@ impl Buffers {
     }
 }
 
-/// Eight bytes of folded text, `skip` bytes after `start`, with all from the first separator on cleared.
+/// The eight bytes of folded text at `start`, with all from the first separator on cleared.
 #[inline(always)]
-fn token_word(chunk: &[u8; CHUNK + BLOCK], start: u16, skip: usize) -> u64 {
-    let at = start as usize % CHUNK + skip;
+fn token_word(chunk: &[u8; CHUNK + BLOCK], start: u16) -> u64 {
+    let at = start as usize % CHUNK;
     let word = u64::from_le_bytes(chunk[at..at + 8].as_chunks().0[0]);
     word & (!word & IN_TOKEN).wrapping_sub(1)
 }
