@@ -1,22 +1,8 @@
 /* Views in every layout. Buffers are on the heap and exactly sized, so valgrind sees a read past one. */
 #include "check.h"
 
-/* The Arrow C Data Interface, defined after pqskip.h has declared it. */
-struct ArrowSchema {
-    const char *format, *name, *metadata;
-    int64_t flags, n_children;
-    struct ArrowSchema **children, *dictionary;
-    void (*release)(struct ArrowSchema *);
-    void *private_data;
-};
-
-struct ArrowArray {
-    int64_t length, null_count, offset, n_buffers, n_children;
-    const void **buffers;
-    struct ArrowArray **children, *dictionary;
-    void (*release)(struct ArrowArray *);
-    void *private_data;
-};
+/* After pqskip.h, which only declares these structs. */
+#include "arrow_abi.h"
 
 static void keep_schema(struct ArrowSchema *schema) { CHECK(!schema); }
 static void keep_array(struct ArrowArray *array) { CHECK(!array); }

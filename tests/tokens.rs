@@ -129,15 +129,30 @@ fn a_token_may_end_anywhere_around_the_end_of_a_chunk() {
     }
 }
 
+/// The measured false-positive rate over the one asked for, across some filters of `items` items each.
+fn rate_ratio(filters: u64, items: u64, rate: f64) -> f64 {
+    let (mut fresh, mut hits) = ((0_u64..).map(u64::to_le_bytes), 0);
+    for _ in 0..filters {
+        let mut filter = TokenFilter::new(items, rate).unwrap();
+        fresh.by_ref().take(items as usize).for_each(|item| filter.add(&item));
+        hits +=
+            fresh.by_ref().take((1000.0 / rate / filters as f64) as usize).filter(|item| filter.check(item)).count();
+    }
+    hits as f64 / 1000.0
+}
+
 #[test]
 fn the_measured_rate_is_close_to_the_one_asked_for() {
     for (items, rate) in [(10_000, 0.1), (10_000, 0.01), (10_000, 0.001), (100_000, 0.03), (100_000, 0.001)] {
-        let mut filter = TokenFilter::new(items, rate).unwrap();
-        (0..items).for_each(|item| filter.add(&item.to_le_bytes()));
-        let probes = (1000.0 / rate) as u64;
-        let hits = (items..items + probes).filter(|item| filter.check(&item.to_le_bytes())).count();
-        assert!((800..=1200).contains(&hits), "{hits} of {probes} at {rate}, with {items} items");
+        let ratio = rate_ratio(1, items, rate);
+        assert!((0.8..=1.2).contains(&ratio), "{ratio} times {rate}, with {items} items");
     }
+}
+
+#[test]
+fn a_small_filter_misses_its_rate_as_documented() {
+    let ratio = rate_ratio(1000, 10, 0.001);
+    assert!(ratio > 3.0, "{ratio}");
 }
 
 #[test]
@@ -197,4 +212,20 @@ fn a_bad_header_is_refused_though_its_checksum_holds() {
         let failure = decode(header, words).unwrap_err();
         assert!(failure.message().contains(cause), "{cause}: {failure}");
     }
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn running_out_of_memory_never_reads_as_absent() {
+    // No machine has room for a bit for each entry of this dictionary.
+    let entries = BinaryView::from_fixed(&[], 0, usize::MAX, None).unwrap();
+    let view = BinaryView::from_dictionary(entries, &[0], None).unwrap();
+
+    let mut filter = TokenFilter::new(100, 0.01).unwrap();
+    assert_eq!(filter.add_view(&view).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert!(filter.check(b"anything"));
+
+    let mut builder = TokenFilterBuilder::new(0.01).unwrap();
+    assert_eq!(builder.add_view(&view).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(builder.build().unwrap_err().kind(), ErrorKind::InvalidState);
 }

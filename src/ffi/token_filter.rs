@@ -7,8 +7,8 @@ use super::tokens::pins;
 use super::view::pqskip_view;
 use crate::text::{TokenFilter, TokenFilterBuilder};
 
-/// The set of terms in a block of text. A term that checks as absent is certainly not there. If adding to a
-/// filter fails, it may lack terms: discard it. Threads may share it.
+/// The set of terms in a block of text. A term that checks as absent is certainly not there. If memory runs out
+/// while adding, every bit is set, so that no term that was missed checks as absent. Threads may share it.
 pub struct pqskip_token_filter(TokenFilter);
 
 /// Gathers items, and then sizes a token filter by how many are distinct. Threads may share it.

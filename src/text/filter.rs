@@ -61,20 +61,22 @@ impl TokenFilter {
         self.check_hash(xxh3_128(item))
     }
 
-    /// Adds every token of a text. After an error some may be missing, so discard the filter.
+    /// Adds every token of a text, and fails as [`Self::add_view`] does.
     pub fn add_text(&mut self, text: &[u8]) -> Result<()> {
         self.add_view(&BinaryView::from_slices(&[text], None)?)
     }
 
-    /// Adds every token of each value. After an error some may be missing, so discard the filter.
+    /// Adds every token of each value. A failure sets every bit, so that no token that was missed checks as absent.
     pub fn add_view(&mut self, view: &BinaryView<'_>) -> Result<()> {
-        if is_small(view) {
-            return view.try_for_each_value(|value| {
+        let added = if is_small(view) {
+            view.try_for_each_value(|value| {
                 runs(value).for_each(|run| self.add_hash(lower_case_hash(run)));
                 Ok(())
-            });
-        }
-        Scanner::new().scan_view(view, self).map(drop)
+            })
+        } else {
+            Scanner::new().scan_view(view, self).map(drop)
+        };
+        added.inspect_err(|_| self.words.fill(u64::MAX))
     }
 
     /// Whether some text that was added may contain `literal`, in any ASCII case: whether all its

@@ -245,3 +245,17 @@ fn range_count(starts: &[u32], ends: &[u32]) -> Result<usize> {
     ensure!(starts.len() == ends.len(), InvalidArgument, "there are {} starts but {} ends", starts.len(), ends.len());
     Ok(starts.len())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dictionary_visits_each_used_entry_once() {
+        let entries = BinaryView::from_slices(&[b"a", b"unused", b"null", b"b", b"under a null"], Some(&[0b11011]));
+        let view = BinaryView::from_dictionary(entries.unwrap(), &[3, 0, 3, 2, 4, 0], Some(&[0b101111])).unwrap();
+        let mut visited = Vec::new();
+        view.try_for_each_entry(|entry, span| memory::push(&mut visited, (entry, span.bytes()))).unwrap();
+        assert_eq!(visited, [(0, &b"a"[..]), (3, b"b")]);
+    }
+}
