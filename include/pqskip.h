@@ -48,8 +48,8 @@ typedef struct pqskip_error pqskip_error;
 // A filter over lent bytes reads them in place. Its first insert, union or fold copies them, and lets go of them.
 typedef struct pqskip_sbbf pqskip_sbbf;
 
-// The set of terms in a block of text. A term that checks as absent is certainly not there. If adding to a
-// filter fails, it may lack terms: discard it. Threads may share it.
+// The set of terms in a block of text. A term that checks as absent is certainly not there. If memory runs out
+// while adding, every bit is set, so that no term that was missed checks as absent. Threads may share it.
 typedef struct pqskip_token_filter pqskip_token_filter;
 
 // Gathers items, and then sizes a token filter by how many are distinct. Threads may share it.
