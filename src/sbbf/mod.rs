@@ -14,6 +14,8 @@ pub(crate) use block::{BLOCK_BYTES, block_contains, block_index, hash};
 pub(crate) use columns::hash_view;
 pub use decoder::*;
 pub use filter::Sbbf;
+#[cfg(all(test, unix))]
+pub(crate) use kernels::Fenced;
 pub use kernels::Kernel;
 pub(crate) use kernels::{Isa, hash_i32s, hash_i64s};
 pub(crate) use sizing::bits_per_value;

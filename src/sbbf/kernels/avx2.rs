@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 
 use super::backend::{Backend, Group};
 use super::lanes::{self, Lanes, Pair};
+use super::xxh64::Word;
 use crate::sbbf::block::{Block, SALT};
 
 #[derive(Clone, Copy, Debug)]
@@ -78,9 +79,9 @@ impl Backend for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch(self, block: &Block) {
+    fn prefetch(self, bytes: &[u8]) {
         // SAFETY: every x86-64 CPU has this instruction, and it cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(block.as_ptr().cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().cast()) }
     }
 
     #[inline(always)]
@@ -104,37 +105,41 @@ impl Backend for Avx2 {
     }
 }
 
+/// [`Lanes::load_words`] for four values.
+///
+/// # Safety
+/// The CPU has AVX2.
+#[inline(always)]
+pub(super) unsafe fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8]) -> [__m256i; 4] {
+    const FIRST: [[i64; 4]; 5] = [[0; 4], [-1, 0, 0, 0], [-1, -1, 0, 0], [-1, -1, -1, 0], [-1; 4]];
+    // SAFETY: the caller's promise. A masked load touches only the words that it picks, which lie in the part.
+    unsafe {
+        let mut rows = [_mm256_setzero_si256(); 4];
+        for i in 0..4 {
+            let part = part(values[i]);
+            let picked = _mm256_loadu_si256(FIRST[(part.len() / 8).min(4)].as_ptr().cast());
+            rows[i] = _mm256_maskload_epi64(part.as_ptr().cast(), picked);
+        }
+        let even = [_mm256_unpacklo_epi64(rows[0], rows[1]), _mm256_unpacklo_epi64(rows[2], rows[3])];
+        let odd = [_mm256_unpackhi_epi64(rows[0], rows[1]), _mm256_unpackhi_epi64(rows[2], rows[3])];
+        [
+            _mm256_permute2x128_si256::<0x20>(even[0], even[1]),
+            _mm256_permute2x128_si256::<0x20>(odd[0], odd[1]),
+            _mm256_permute2x128_si256::<0x31>(even[0], even[1]),
+            _mm256_permute2x128_si256::<0x31>(odd[0], odd[1]),
+        ]
+    }
+}
+
 /// Four lanes. The type is private, and only the methods of [`Avx2`] name it, so its code runs only with AVX2.
 #[derive(Clone, Copy)]
 struct Vector(__m256i);
 
-impl Vector {
-    #[inline(always)]
-    fn above(self, bound: u64) -> __m256d {
-        // SAFETY: see `Vector`.
-        unsafe { _mm256_castsi256_pd(_mm256_cmpgt_epi64(self.0, Self::splat(bound).0)) }
-    }
-}
-
-impl Lanes for Vector {
-    const COUNT: usize = 4;
-
+impl Word for Vector {
     #[inline(always)]
     fn splat(value: u64) -> Self {
         // SAFETY: see `Vector`.
         Self(unsafe { _mm256_set1_epi64x(value as i64) })
-    }
-
-    #[inline(always)]
-    fn load(values: &[u64]) -> Self {
-        // SAFETY: see `Vector`. The slice is 32 bytes.
-        Self(unsafe { _mm256_loadu_si256(values[..4].as_ptr().cast()) })
-    }
-
-    #[inline(always)]
-    fn store(self, values: &mut [u64]) {
-        // SAFETY: see `Vector`. The slice is 32 bytes.
-        unsafe { _mm256_storeu_si256(values[..4].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
@@ -187,19 +192,36 @@ impl Lanes for Vector {
         // SAFETY: see `Vector`.
         Self(unsafe { _mm256_srlv_epi64(self.0, Self::splat(bits).0) })
     }
+}
+
+impl Lanes for Vector {
+    const COUNT: usize = 4;
 
     #[inline(always)]
-    fn any_above(self, bound: u64) -> bool {
+    fn load(values: &[u64]) -> Self {
+        // SAFETY: see `Vector`. The slice is 32 bytes.
+        Self(unsafe { _mm256_loadu_si256(values[..4].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8] + Copy) -> [Self; 4] {
         // SAFETY: see `Vector`.
-        unsafe { _mm256_movemask_pd(self.above(bound)) != 0 }
+        unsafe { load_words(values, part) }.map(Self)
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [u64]) {
+        // SAFETY: see `Vector`. The slice is 32 bytes.
+        unsafe { _mm256_storeu_si256(values[..4].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
     fn where_above(self, bound: u64, then: Self, otherwise: Self) -> Self {
         // SAFETY: see `Vector`.
         unsafe {
+            let above = _mm256_castsi256_pd(_mm256_cmpgt_epi64(self.0, Self::splat(bound).0));
             let (then, otherwise) = (_mm256_castsi256_pd(then.0), _mm256_castsi256_pd(otherwise.0));
-            Self(_mm256_castpd_si256(_mm256_blendv_pd(otherwise, then, self.above(bound))))
+            Self(_mm256_castpd_si256(_mm256_blendv_pd(otherwise, then, above)))
         }
     }
 }

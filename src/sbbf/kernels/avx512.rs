@@ -2,10 +2,11 @@
 //!
 //! The tests compile this file a second time, over a model of its intrinsics, so that it runs on CPUs without them.
 
-use super::avx2::Avx2;
+use super::avx2::{self, Avx2};
 use super::backend::{Backend, Group};
 use super::intrinsics::*;
 use super::lanes::{self, Lanes, Pair};
+use super::xxh64::Word;
 use crate::sbbf::block::{Block, SALT};
 
 /// What works on a single block is AVX2's.
@@ -60,8 +61,8 @@ impl Backend for Avx512 {
     }
 
     #[inline(always)]
-    fn prefetch(self, block: &Block) {
-        self.0.prefetch(block);
+    fn prefetch(self, bytes: &[u8]) {
+        self.0.prefetch(bytes);
     }
 
     #[inline(always)]
@@ -89,33 +90,11 @@ impl Backend for Avx512 {
 #[derive(Clone, Copy)]
 struct Vector(__m512i);
 
-impl Vector {
-    #[inline(always)]
-    fn above(self, bound: u64) -> u8 {
-        // SAFETY: see `Vector`.
-        unsafe { _mm512_cmpgt_epu64_mask(self.0, Self::splat(bound).0) }
-    }
-}
-
-impl Lanes for Vector {
-    const COUNT: usize = 8;
-
+impl Word for Vector {
     #[inline(always)]
     fn splat(value: u64) -> Self {
         // SAFETY: see `Vector`.
         Self(unsafe { _mm512_set1_epi64(value as i64) })
-    }
-
-    #[inline(always)]
-    fn load(values: &[u64]) -> Self {
-        // SAFETY: see `Vector`. The slice is 64 bytes.
-        Self(unsafe { _mm512_loadu_si512(values[..8].as_ptr().cast()) })
-    }
-
-    #[inline(always)]
-    fn store(self, values: &mut [u64]) {
-        // SAFETY: see `Vector`. The slice is 64 bytes.
-        unsafe { _mm512_storeu_si512(values[..8].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
@@ -158,15 +137,41 @@ impl Lanes for Vector {
         // SAFETY: see `Vector`.
         Self(unsafe { _mm512_srlv_epi64(self.0, Self::splat(bits).0) })
     }
+}
+
+impl Lanes for Vector {
+    const COUNT: usize = 8;
 
     #[inline(always)]
-    fn any_above(self, bound: u64) -> bool {
-        self.above(bound) != 0
+    fn load(values: &[u64]) -> Self {
+        // SAFETY: see `Vector`. The slice is 64 bytes.
+        Self(unsafe { _mm512_loadu_si512(values[..8].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8] + Copy) -> [Self; 4] {
+        let mut words = [Self::splat(0); 4];
+        // SAFETY: see `Vector`. `Avx512` holds an `Avx2`.
+        unsafe {
+            let (low, high) = (avx2::load_words(values, part), avx2::load_words(&values[4..], part));
+            for i in 0..4 {
+                words[i] = Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low[i]), high[i]));
+            }
+        }
+        words
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [u64]) {
+        // SAFETY: see `Vector`. The slice is 64 bytes.
+        unsafe { _mm512_storeu_si512(values[..8].as_mut_ptr().cast(), self.0) }
     }
 
     #[inline(always)]
     fn where_above(self, bound: u64, then: Self, otherwise: Self) -> Self {
         // SAFETY: see `Vector`.
-        Self(unsafe { _mm512_mask_blend_epi64(self.above(bound), otherwise.0, then.0) })
+        Self(unsafe {
+            _mm512_mask_blend_epi64(_mm512_cmpgt_epu64_mask(self.0, Self::splat(bound).0), otherwise.0, then.0)
+        })
     }
 }

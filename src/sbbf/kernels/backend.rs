@@ -4,6 +4,7 @@ use std::array;
 
 use half::f16;
 
+use super::xxh64;
 use crate::sbbf::block::{Block, hash};
 
 /// The values that go through a back end side by side.
@@ -19,8 +20,8 @@ pub(in crate::sbbf) trait Backend: Copy {
     /// Sets the eight bits of `hash`.
     fn insert(self, block: &mut Block, hash: u64);
 
-    /// Starts to bring a block into the cache.
-    fn prefetch(self, block: &Block);
+    /// Starts to bring the first of `bytes` into the cache.
+    fn prefetch(self, bytes: &[u8]);
 
     /// Bit `i` says whether block `i` contains hash `i`.
     #[inline(always)]
@@ -57,32 +58,68 @@ pub(super) fn hash_each(keys: &Group<impl Key>) -> Group<u64> {
 pub(in crate::sbbf) trait Key: Copy {
     fn hash(self) -> u64;
 
-    fn hash_group(backend: impl Backend, keys: &Group<Self>) -> Group<u64>;
+    #[inline(always)]
+    fn hash_group(_: impl Backend, keys: &Group<Self>) -> Group<u64> {
+        hash_each(keys)
+    }
+
+    /// Starts to bring what the keys point to into the cache.
+    #[inline(always)]
+    fn prefetch(_: impl Backend, _: &Group<Self>) {}
 }
 
-macro_rules! keys {
-    ($($type:ty: |$key:ident| $one:expr, |$backend:pat_param, $keys:ident| $group:expr;)*) => {$(
+impl Key for u64 {
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        self
+    }
+}
+
+impl Key for f16 {
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        hash(&self.to_le_bytes())
+    }
+}
+
+macro_rules! numbers {
+    ($($type:ty: $bits:ty, $one:ident, $group:ident;)*) => {$(
         impl Key for $type {
             #[inline(always)]
             fn hash(self) -> u64 {
-                let $key = self;
-                $one
+                xxh64::$one(<$bits>::from_ne_bytes(self.to_ne_bytes()) as u64)
             }
 
             #[inline(always)]
-            fn hash_group($backend: impl Backend, $keys: &Group<Self>) -> Group<u64> {
-                $group
+            fn hash_group(backend: impl Backend, keys: &Group<Self>) -> Group<u64> {
+                backend.$group(&array::from_fn(|i| <$bits>::from_ne_bytes(keys[i].to_ne_bytes())))
             }
         }
     )*};
 }
 
-keys! {
-    u64: |key| key, |_, keys| *keys;
-    i32: |key| hash(&key.to_le_bytes()), |backend, keys| backend.hash_i32s(keys);
-    i64: |key| hash(&key.to_le_bytes()), |backend, keys| backend.hash_i64s(keys);
-    f16: |key| hash(&key.to_le_bytes()), |_, keys| hash_each(keys);
-    f32: |key| hash(&key.to_le_bytes()), |backend, keys| backend.hash_i32s(&keys.map(|key| key.to_bits() as i32));
-    f64: |key| hash(&key.to_le_bytes()), |backend, keys| backend.hash_i64s(&keys.map(|key| key.to_bits() as i64));
-    &[u8]: |key| hash(key), |backend, keys| backend.hash_slices(keys);
+numbers! {
+    i32: i32, of_four_bytes, hash_i32s;
+    f32: i32, of_four_bytes, hash_i32s;
+    i64: i64, of_eight_bytes, hash_i64s;
+    f64: i64, of_eight_bytes, hash_i64s;
+}
+
+impl Key for &[u8] {
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        hash(self)
+    }
+
+    #[inline(always)]
+    fn hash_group(backend: impl Backend, keys: &Group<Self>) -> Group<u64> {
+        backend.hash_slices(keys)
+    }
+
+    #[inline(always)]
+    fn prefetch(backend: impl Backend, keys: &Group<Self>) {
+        for key in keys {
+            backend.prefetch(key);
+        }
+    }
 }

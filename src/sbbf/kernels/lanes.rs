@@ -1,12 +1,9 @@
-//! XXH64 with seed 0, a value to each 64-bit lane of a vector.
+//! Hashing a group of values, one to each 64-bit lane of a vector.
+
+use std::hint::black_box;
 
 use super::backend::{GROUP, Group, hash_each};
-
-const PRIME_1: u64 = 0x9e37_79b1_85eb_ca87;
-const PRIME_2: u64 = 0xc2b2_ae3d_27d4_eb4f;
-const PRIME_3: u64 = 0x1656_67b1_9e37_79f9;
-const PRIME_4: u64 = 0x85eb_ca77_c2b2_ae63;
-const PRIME_5: u64 = 0x27d4_eb2f_1656_67c5;
+use super::xxh64::*;
 
 /// The bytes that XXH64 takes in at a time, as four words, until fewer are left.
 const STRIPE: usize = 32;
@@ -14,25 +11,16 @@ const STRIPE: usize = 32;
 /// Every lane runs for as long as the longest value does, so a group with a longer value is hashed one by one.
 const LONGEST: usize = 4 * STRIPE - 1;
 
-/// A vector of `u64`. Arithmetic wraps.
-pub(super) trait Lanes: Copy {
+/// A vector of `u64`.
+pub(super) trait Lanes: Word {
     const COUNT: usize;
 
-    fn splat(value: u64) -> Self;
     /// The first `COUNT` of `values`.
     fn load(values: &[u64]) -> Self;
+    /// Vector `i` holds word `i` of `part` of each of the first `COUNT` values, or 0 where that has no whole word `i`.
+    fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8] + Copy) -> [Self; 4];
     /// Writes the first `COUNT` of `values`.
     fn store(self, values: &mut [u64]);
-    fn add(self, other: Self) -> Self;
-    fn and(self, other: Self) -> Self;
-    fn xor(self, other: Self) -> Self;
-    fn times(self, factor: u64) -> Self;
-    /// Each lane's low 32 bits, times `factor`.
-    fn low_times(self, factor: u64) -> Self;
-    fn rotate_left(self, bits: u64) -> Self;
-    fn shift_right(self, bits: u64) -> Self;
-    /// Whether any lane is above `bound`. Lanes and bound are below 2^63.
-    fn any_above(self, bound: u64) -> bool;
     /// `then` in the lanes that are above `bound`, and `otherwise` in the rest. Lanes and bound are below 2^63.
     fn where_above(self, bound: u64, then: Self, otherwise: Self) -> Self;
 }
@@ -50,9 +38,7 @@ macro_rules! on_both {
     )*};
 }
 
-impl<V: Lanes> Lanes for Pair<V> {
-    const COUNT: usize = 2 * V::COUNT;
-
+impl<V: Word> Word for Pair<V> {
     on_both!(add(other), and(other), xor(other));
     on_both!(times(; factor), low_times(; factor), rotate_left(; bits), shift_right(; bits));
 
@@ -60,10 +46,20 @@ impl<V: Lanes> Lanes for Pair<V> {
     fn splat(value: u64) -> Self {
         Self(V::splat(value), V::splat(value))
     }
+}
+
+impl<V: Lanes> Lanes for Pair<V> {
+    const COUNT: usize = 2 * V::COUNT;
 
     #[inline(always)]
     fn load(values: &[u64]) -> Self {
         Self(V::load(values), V::load(&values[V::COUNT..]))
+    }
+
+    #[inline(always)]
+    fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8] + Copy) -> [Self; 4] {
+        let (a, b) = (V::load_words(values, part), V::load_words(&values[V::COUNT..], part));
+        [Self(a[0], b[0]), Self(a[1], b[1]), Self(a[2], b[2]), Self(a[3], b[3])]
     }
 
     #[inline(always)]
@@ -73,45 +69,16 @@ impl<V: Lanes> Lanes for Pair<V> {
     }
 
     #[inline(always)]
-    fn any_above(self, bound: u64) -> bool {
-        self.0.any_above(bound) | self.1.any_above(bound)
-    }
-
-    #[inline(always)]
     fn where_above(self, bound: u64, then: Self, otherwise: Self) -> Self {
         Self(self.0.where_above(bound, then.0, otherwise.0), self.1.where_above(bound, then.1, otherwise.1))
     }
 }
 
 #[inline(always)]
-fn round<V: Lanes>(accumulator: V, word: V) -> V {
-    accumulator.add(word.times(PRIME_2)).rotate_left(31).times(PRIME_1)
-}
-
-#[inline(always)]
-fn take_word<V: Lanes>(hash: V, word: V) -> V {
-    hash.xor(round(V::splat(0), word)).rotate_left(27).times(PRIME_1).add(V::splat(PRIME_4))
-}
-
-/// Takes in the low four bytes of `bytes`.
-#[inline(always)]
-fn take_half_word<V: Lanes>(hash: V, bytes: V) -> V {
-    hash.xor(bytes.low_times(PRIME_1)).rotate_left(23).times(PRIME_2).add(V::splat(PRIME_3))
-}
-
-/// Takes in the low byte of `bytes`.
-#[inline(always)]
-fn take_byte<V: Lanes>(hash: V, bytes: V) -> V {
-    hash.xor(bytes.and(V::splat(0xff)).low_times(PRIME_5)).rotate_left(11).times(PRIME_1)
-}
-
-#[inline(always)]
-fn finish<V: Lanes>(hash: V) -> Group<u64> {
+fn store<V: Lanes>(hash: V) -> Group<u64> {
     const { assert!(V::COUNT == GROUP) };
-    let hash = hash.xor(hash.shift_right(33)).times(PRIME_2);
-    let hash = hash.xor(hash.shift_right(29)).times(PRIME_3);
     let mut hashes = [0; GROUP];
-    hash.xor(hash.shift_right(32)).store(&mut hashes);
+    hash.store(&mut hashes);
     hashes
 }
 
@@ -126,98 +93,88 @@ fn gather<V: Lanes, T: Copy>(values: &Group<T>, word: impl Fn(T) -> u64) -> V {
 
 #[inline(always)]
 pub(super) fn hash_i32s<V: Lanes>(values: &Group<i32>) -> Group<u64> {
-    finish(take_half_word(V::splat(PRIME_5 + 4), gather(values, |value| u64::from(value as u32))))
+    store(of_four_bytes::<V>(gather(values, |value| u64::from(value as u32))))
 }
 
 #[inline(always)]
 pub(super) fn hash_i64s<V: Lanes>(values: &Group<i64>) -> Group<u64> {
-    finish(take_word(V::splat(PRIME_5 + 8), gather(values, |value| value as u64)))
+    store(of_eight_bytes::<V>(gather(values, |value| value as u64)))
 }
 
 /// Hashes values of any lengths without a branch on any one of them, which a CPU could not predict. Each step of the
 /// hash runs if some lane needs it, and the other lanes drop its result.
 #[inline(always)]
 pub(super) fn hash_slices<V: Lanes>(values: &Group<&[u8]>) -> Group<u64> {
-    let lengths: V = gather(values, |value| value.len() as u64);
-    if lengths.any_above(LONGEST as u64) {
-        return hash_each(values);
+    // A bit of a length stands for a step, so this says which steps any lane may need.
+    let steps = values.iter().fold(0, |steps, value| steps | value.len());
+    if steps > LONGEST {
+        return hash_each(afresh(values));
     }
+    let lengths: V = gather(afresh(values), |value| value.len() as u64);
 
     let mut hash = V::splat(PRIME_5);
-    if lengths.any_above(STRIPE as u64 - 1) {
-        hash = lengths.where_above(STRIPE as u64 - 1, take_stripes(values, lengths), hash);
+    if steps >= STRIPE {
+        hash = lengths.where_above(31, take_stripes(values, lengths, steps), hash);
     }
     hash = hash.add(lengths);
 
-    let left = lengths.and(V::splat(STRIPE as u64 - 1));
-    let mut start = 0;
-    while left.any_above(start + 7) {
-        let words = gather(values, |value| word_at(value, value.len() / STRIPE * STRIPE + start as usize));
-        hash = left.where_above(start + 7, take_word(hash, words), hash);
-        start += 8;
+    if steps & 24 != 0 {
+        let [first, second, third, _] = V::load_words(afresh(values), |value| value.as_chunks::<STRIPE>().1);
+        let left = lengths.and(V::splat(31));
+        hash = left.where_above(7, take_word(hash, first), hash);
+        if steps & 16 != 0 {
+            hash = left.where_above(15, take_word(hash, second), hash);
+        }
+        if steps & 24 == 24 {
+            hash = left.where_above(23, take_word(hash, third), hash);
+        }
     }
 
-    let left = lengths.and(V::splat(7));
-    if left.any_above(0) {
-        let mut bytes = gather(values, after_last_word);
-        if left.any_above(3) {
+    if steps & 7 != 0 {
+        let mut bytes = gather(afresh(values), after_last_word);
+        if steps & 4 != 0 {
+            let left = lengths.and(V::splat(7));
             hash = left.where_above(3, take_half_word(hash, bytes), hash);
             bytes = left.where_above(3, bytes.shift_right(32), bytes);
         }
         let left = lengths.and(V::splat(3));
-        let mut taken = 0;
-        while left.any_above(taken) {
+        for taken in 0..steps as u64 & 3 {
             hash = left.where_above(taken, take_byte(hash, bytes), hash);
             bytes = bytes.shift_right(8);
-            taken += 1;
         }
     }
-    finish(hash)
+    store(avalanche(hash))
 }
 
 /// The hash after all whole stripes, in the lanes that have one.
 #[inline(always)]
-fn take_stripes<V: Lanes>(values: &Group<&[u8]>, lengths: V) -> V {
-    let seeds = [PRIME_1.wrapping_add(PRIME_2), PRIME_2, 0, PRIME_1.wrapping_neg()];
-    let mut accumulators = [V::splat(0); 4];
-    let stripes = stripes_at(values, 0);
-    for (i, accumulator) in accumulators.iter_mut().enumerate() {
-        *accumulator = round(V::splat(seeds[i]), gather(&stripes, |stripe| word_at(stripe, 8 * i)));
-    }
-    let mut start = STRIPE;
-    while lengths.any_above((start + STRIPE - 1) as u64) {
-        let stripes = stripes_at(values, start);
-        for (i, accumulator) in accumulators.iter_mut().enumerate() {
-            let next = round(*accumulator, gather(&stripes, |stripe| word_at(stripe, 8 * i)));
-            *accumulator = lengths.where_above((start + STRIPE - 1) as u64, next, *accumulator);
+fn take_stripes<V: Lanes>(values: &Group<&[u8]>, lengths: V, steps: usize) -> V {
+    let [a, b, c, d] = V::load_words(afresh(values), |value| value);
+    let mut accumulators = [
+        round(V::splat(PRIME_1.wrapping_add(PRIME_2)), a),
+        round(V::splat(PRIME_2), b),
+        round(V::splat(0), c),
+        round(V::splat(PRIME_1.wrapping_neg()), d),
+    ];
+    let mut end = 2 * STRIPE;
+    while end <= steps && afresh(values).iter().fold(false, |any, value| any | (end <= value.len())) {
+        let words = V::load_words(afresh(values), |value| &value[value.len().min(end - STRIPE)..]);
+        for i in 0..4 {
+            accumulators[i] = lengths.where_above(end as u64 - 1, round(accumulators[i], words[i]), accumulators[i]);
         }
-        start += STRIPE;
+        end += STRIPE;
     }
 
     let [a, b, c, d] = accumulators;
-    let mut hash = a.rotate_left(1).add(b.rotate_left(7)).add(c.rotate_left(12)).add(d.rotate_left(18));
-    for accumulator in accumulators {
-        hash = hash.xor(round(V::splat(0), accumulator)).times(PRIME_1).add(V::splat(PRIME_4));
-    }
-    hash
+    let hash = a.rotate_left(1).add(b.rotate_left(7)).add(c.rotate_left(12)).add(d.rotate_left(18));
+    merge(merge(merge(merge(hash, a), b), c), d)
 }
 
-/// The `N` bytes at `start`, or zeros if the value ends before they do. It chooses an address, so it has no branch.
+/// Makes the compiler read the slices again where they are needed. Otherwise it reads all 32 of their fields at the
+/// top, and shuffles them through the stack.
 #[inline(always)]
-fn bytes_at<const N: usize>(value: &[u8], start: usize) -> &[u8; N] {
-    let (inside, zeros): (_, &[u8; N]) = (value.as_ptr().wrapping_add(start).cast(), &[0; N]);
-    // SAFETY: `inside` is chosen only if its bytes are in `value`. `start` is small, so the sum does not wrap.
-    unsafe { &*std::hint::select_unpredictable(start + N <= value.len(), inside, zeros) }
-}
-
-#[inline(always)]
-fn stripes_at<'a>(values: &Group<&'a [u8]>, start: usize) -> Group<&'a [u8; STRIPE]> {
-    std::array::from_fn(|i| bytes_at(values[i], start))
-}
-
-#[inline(always)]
-fn word_at(value: &[u8], start: usize) -> u64 {
-    u64::from_le_bytes(*bytes_at(value, start))
+fn afresh<T>(values: &Group<T>) -> &Group<T> {
+    black_box(values)
 }
 
 /// The bytes after the last whole word, in the low end. If there are none, anything.

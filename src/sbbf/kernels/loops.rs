@@ -23,8 +23,8 @@ struct Located {
 
 impl Located {
     #[inline(always)]
-    fn locate<K: Key>(&mut self, backend: impl Backend, blocks: &[Block], keys: &Group<K>) {
-        self.hashes = K::hash_group(backend, keys);
+    fn locate(&mut self, backend: impl Backend, blocks: &[Block], hashes: Group<u64>) {
+        self.hashes = hashes;
         // As 32 bits, the count lets the compiler use the vector multiplication that every CPU has.
         let count = u64::from(blocks.len() as u32);
         for (offset, &hash) in self.offsets.iter_mut().zip(&self.hashes) {
@@ -45,12 +45,21 @@ impl Located {
     }
 }
 
+/// Hashes a group. Strings are read in bursts, which the CPU's own prefetcher follows badly, so this asks for later ones.
+#[inline(always)]
+fn hash_group<K: Key>(backend: impl Backend, groups: &[Group<K>], index: usize) -> Group<u64> {
+    if let Some(later) = groups.get(index + 2) {
+        K::prefetch(backend, later);
+    }
+    K::hash_group(backend, &groups[index])
+}
+
 #[inline(always)]
 pub(super) fn hash<K: Key>(backend: impl Backend, keys: &[K], hashes: &mut [u64]) {
     assert_eq!(keys.len(), hashes.len());
     let ((groups, rest), (hash_groups, rest_hashes)) = (keys.as_chunks(), hashes.as_chunks_mut());
-    for (group, hashes) in groups.iter().zip(hash_groups) {
-        *hashes = K::hash_group(backend, group);
+    for (index, hashes) in hash_groups.iter_mut().enumerate() {
+        *hashes = hash_group(backend, groups, index);
     }
     for (key, hash) in rest.iter().zip(rest_hashes) {
         *hash = key.hash();
@@ -71,8 +80,8 @@ pub(super) fn insert<K: Key>(backend: impl Backend, blocks: &mut [Block], keys: 
                     backend.insert(unsafe { &mut *blocks.as_mut_ptr().byte_add(offset) }, hash);
                 }
             }
-            if let Some(group) = groups.get(step) {
-                slot.locate(backend, blocks, group);
+            if step < groups.len() {
+                slot.locate(backend, blocks, hash_group(backend, groups, step));
             }
         }
     }
@@ -95,8 +104,8 @@ pub(super) fn check<K: Key>(backend: impl Backend, blocks: &[Block], keys: &[K],
             if let Some(bits) = group_bits.get_mut(step.wrapping_sub(DEPTH)) {
                 *bits = backend.contains_group(slot.blocks(blocks), &slot.hashes).to_le_bytes();
             }
-            if let Some(group) = groups.get(step) {
-                slot.locate(backend, blocks, group);
+            if step < groups.len() {
+                slot.locate(backend, blocks, hash_group(backend, groups, step));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The hot loops, compiled once for each kind of CPU.
 //!
 //! [`loops`] holds the algorithms, over a [`Backend`]. A back end is a thin module of instructions, and the x86 ones
-//! share the XXH64 of [`lanes`]. Everything below an entry point is `#[inline(always)]`, and keeps intrinsics out of
+//! hash through `lanes`. Everything below an entry point is `#[inline(always)]`, and keeps intrinsics out of
 //! closures, since only code that is inlined there is compiled with the entry point's instructions.
 
 #![allow(unsafe_code)]
@@ -20,6 +20,7 @@ mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
+mod xxh64;
 
 // The tests put a model in its place.
 #[cfg(target_arch = "x86_64")]
@@ -28,6 +29,8 @@ use std::arch::x86_64 as intrinsics;
 pub(super) use backend::Key;
 pub(crate) use choice::Isa;
 pub use choice::Kernel;
+#[cfg(all(test, unix))]
+pub(crate) use tests::guard_pages::Fenced;
 
 use super::block::Block;
 

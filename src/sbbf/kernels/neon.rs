@@ -67,9 +67,9 @@ impl Backend for Neon {
     }
 
     #[inline(always)]
-    fn prefetch(self, block: &Block) {
+    fn prefetch(self, bytes: &[u8]) {
         // SAFETY: a prefetch changes nothing and cannot fault. Its intrinsic is not stable.
-        unsafe { asm!("prfm pldl1keep, [{}]", in(reg) block.as_ptr(), options(nostack, readonly, preserves_flags)) }
+        unsafe { asm!("prfm pldl1keep, [{}]", in(reg) bytes.as_ptr(), options(nostack, readonly, preserves_flags)) }
     }
 
     #[inline(always)]

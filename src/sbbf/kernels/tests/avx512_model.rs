@@ -1,6 +1,6 @@
 //! The AVX-512 back end, compiled over plain Rust in place of its intrinsics, for CPUs that lack them.
 
-use crate::sbbf::kernels::{avx2, backend, lanes};
+use crate::sbbf::kernels::{avx2, backend, lanes, xxh64};
 
 #[allow(clippy::duplicate_mod)]
 #[path = "../avx512.rs"]
@@ -14,10 +14,16 @@ pub(super) fn backend(avx2: avx2::Avx2) -> impl backend::Backend {
 /// Each is `unsafe` only because the real one is, outside a function that enables it.
 #[allow(non_camel_case_types, clippy::too_many_arguments)]
 mod intrinsics {
+    use std::arch::x86_64::__m256i;
+    pub(super) use std::arch::x86_64::_mm256_loadu_si256;
     use std::array::from_fn;
 
-    pub(super) type __m256i = [u64; 4];
     pub(super) type __m512i = [u64; 8];
+
+    fn half(vector: __m256i) -> [u64; 4] {
+        // SAFETY: both are 32 bytes, and any bits are valid.
+        unsafe { std::mem::transmute(vector) }
+    }
 
     fn word(vector: __m512i, i: usize) -> u32 {
         (vector[i / 2] >> (32 * (i % 2))) as u32
@@ -41,8 +47,6 @@ mod intrinsics {
 
     model! {
         // SAFETY: as for the real one, the caller vouches for the address.
-        _mm256_loadu_si256(from: *const __m256i) -> __m256i = unsafe { from.read_unaligned() };
-        // SAFETY: as above.
         _mm512_loadu_si512(from: *const __m512i) -> __m512i = unsafe { from.read_unaligned() };
         // SAFETY: as above.
         _mm512_storeu_si512(to: *mut __m512i, a: __m512i) -> () = unsafe { to.write_unaligned(a) };
@@ -53,11 +57,11 @@ mod intrinsics {
             a: i32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32,
             i: i32, j: i32, k: i32, l: i32, m: i32, n: i32, o: i32, p: i32
         ) -> __m512i = from_words(|at| [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p][at] as u32);
-        _mm512_broadcast_i64x4(a: __m256i) -> __m512i = from_fn(|i| a[i % 4]);
+        _mm512_broadcast_i64x4(a: __m256i) -> __m512i = from_fn(|i| half(a)[i % 4]);
         // The upper half is undefined.
-        _mm512_castsi256_si512(a: __m256i) -> __m512i = from_fn(|i| if i < 4 { a[i] } else { 0xbad });
+        _mm512_castsi256_si512(a: __m256i) -> __m512i = from_fn(|i| if i < 4 { half(a)[i] } else { 0xbad });
         _mm512_inserti64x4<HALF>(a: __m512i, b: __m256i) -> __m512i =
-            from_fn(|i| if i / 4 == HALF as usize { b[i % 4] } else { a[i] });
+            from_fn(|i| if i / 4 == HALF as usize { half(b)[i % 4] } else { a[i] });
         _mm512_permutexvar_epi32(indices: __m512i, a: __m512i) -> __m512i =
             from_words(|i| word(a, word(indices, i) as usize % 16));
 

@@ -5,13 +5,13 @@ use std::{ptr, slice};
 use super::*;
 
 /// One page, between two that cannot be read or written.
-struct Fenced {
+pub(crate) struct Fenced {
     mapping: *mut libc::c_void,
     page: usize,
 }
 
 impl Fenced {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         // SAFETY: maps three new pages, and opens the middle one.
         unsafe {
             let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
@@ -24,7 +24,7 @@ impl Fenced {
     }
 
     /// A copy of `items` at the start or the end of the page.
-    fn place<T: Copy>(&mut self, items: &[T], at_end: bool) -> &mut [T] {
+    pub(crate) fn place<T: Copy>(&mut self, items: &[T], at_end: bool) -> &mut [T] {
         let room = self.page.checked_sub(size_of_val(items)).unwrap();
         // SAFETY: the items fit in the open page, and both of its ends are aligned for them.
         unsafe {

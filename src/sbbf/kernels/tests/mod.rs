@@ -1,15 +1,16 @@
-//! One suite, run on every kernel that this CPU has. The portable kernel, which hashes with xxhash-rust, is the oracle.
+//! One suite, run on every kernel that this CPU has. The portable kernel is the oracle, and xxhash-rust is its.
 
 #[cfg(target_arch = "x86_64")]
 mod avx512_model;
 #[cfg(unix)]
-mod guard_pages;
+pub(super) mod guard_pages;
 
 use std::fmt::Debug;
 use std::io::{self, Write};
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use xxhash_rust::xxh64::xxh64;
 
 use super::{Isa, Kernel, Key};
 use crate::ErrorKind;
@@ -111,6 +112,16 @@ fn says_which_kernels_ran() {
         .unwrap();
     assert!(subjects().iter().any(|subject| matches!(*subject, Subject::Native(k) if Ok(k) == Kernel::active())));
     assert_eq!(Isa::Neon.kernel().is_some(), cfg!(all(target_arch = "aarch64", target_endian = "little")));
+}
+
+#[test]
+fn a_number_hashes_as_its_bytes_do() {
+    let rng = &mut StdRng::seed_from_u64(0);
+    for bits in (0..1000).map(|_| bits(rng)) {
+        let (four, eight) = (xxh64(&bits.to_le_bytes()[..4], 0), xxh64(&bits.to_le_bytes(), 0));
+        assert_eq!([(bits as i32).hash(), f32::from_bits(bits as u32).hash()], [four; 2]);
+        assert_eq!([(bits as i64).hash(), f64::from_bits(bits).hash()], [eight; 2]);
+    }
 }
 
 #[test]
