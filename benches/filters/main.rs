@@ -43,7 +43,8 @@ type Contender = (&'static str, fn(&[u8]) -> Box<dyn Filter>);
 const OURS: Contender = ("pqskip", |bitset| Box::new(Ours::new(bitset)));
 const OURS_ONE_BY_ONE: Contender = ("pqskip", |bitset| Box::new(OneByOne(Ours::new(bitset))));
 const OURS_IN_PLACE: Contender = ("pqskip", |bitset| Box::new(Ours::in_place(bitset)));
-const SBBF_RS: Contender = ("sbbf-rs", |bitset| Box::new(SbbfRs::new(bitset)));
+const SBBF_RS: Contender = ("sbbf-rs", |bitset| Box::new(SbbfRs::<false>::new(bitset)));
+const SBBF_RS_INLINED: Contender = ("sbbf-rs-inlined", |bitset| Box::new(SbbfRs::<true>::new(bitset)));
 const PARQUET: Contender = ("parquet", |bitset| Box::new(Parquet::new(bitset)));
 const ARROW_CPP: Contender = ("arrow-cpp", |bitset| Box::new(ArrowCpp::new(bitset)));
 const LOADS_ALONE: Contender = ("loads-alone", |bitset| Box::new(LoadsAlone::new(bitset)));
@@ -55,17 +56,17 @@ enum Work {
 }
 
 const ROWS: [(&str, Work, Kind, &[Contender]); 11] = [
-    ("check_i64", Work::Check, Kind::I64, &[OURS, SBBF_RS, PARQUET, ARROW_CPP]),
-    ("insert_i64", Work::Insert, Kind::I64, &[OURS, SBBF_RS, PARQUET, ARROW_CPP]),
-    ("check_i32", Work::Check, Kind::I32, &[OURS, SBBF_RS, PARQUET, ARROW_CPP]),
-    ("insert_i32", Work::Insert, Kind::I32, &[OURS, SBBF_RS, PARQUET, ARROW_CPP]),
+    ("check_i64", Work::Check, Kind::I64, &[OURS, SBBF_RS, SBBF_RS_INLINED, PARQUET, ARROW_CPP]),
+    ("insert_i64", Work::Insert, Kind::I64, &[OURS, SBBF_RS, SBBF_RS_INLINED, PARQUET, ARROW_CPP]),
+    ("check_i32", Work::Check, Kind::I32, &[OURS, SBBF_RS, SBBF_RS_INLINED, PARQUET, ARROW_CPP]),
+    ("insert_i32", Work::Insert, Kind::I32, &[OURS, SBBF_RS, SBBF_RS_INLINED, PARQUET, ARROW_CPP]),
     ("check_hashes", Work::Check, Kind::Hashes, &[OURS, SBBF_RS, PARQUET, LOADS_ALONE]),
-    ("check_in_place", Work::Check, Kind::I64, &[OURS_IN_PLACE, SBBF_RS]),
+    ("check_in_place", Work::Check, Kind::I64, &[OURS_IN_PLACE, SBBF_RS, SBBF_RS_INLINED]),
     ("check_strings", Work::Check, Kind::Strings(8, 64), &[OURS, SBBF_RS, PARQUET]),
     ("insert_strings", Work::Insert, Kind::Strings(8, 64), &[OURS, SBBF_RS, PARQUET]),
     ("check_strings_of_16", Work::Check, Kind::Strings(16, 16), &[OURS, SBBF_RS, PARQUET]),
     ("check_strings_of_36", Work::Check, Kind::Strings(36, 36), &[OURS, SBBF_RS, PARQUET]),
-    ("check_one", Work::Check, Kind::I64, &[OURS_ONE_BY_ONE, SBBF_RS]),
+    ("check_one", Work::Check, Kind::I64, &[OURS_ONE_BY_ONE, SBBF_RS, SBBF_RS_INLINED]),
 ];
 
 /// Makes a contender's filter, and sees that it does the work before it is timed.

@@ -31,23 +31,38 @@ fn strings<'a>(data: &'a [u8], offsets: &[i32]) -> impl Iterator<Item = &'a [u8]
     offsets.windows(2).map(|ends| &data[ends[0] as usize..ends[1] as usize])
 }
 
-/// sbbf-rs, with xxhash-rust for the hash.
-pub(crate) struct SbbfRs(sbbf_rs_safe::Filter);
+/// sbbf-rs, with xxhash-rust for the hash. That is a call, which link-time optimization could inline and cut down to
+/// the steps for an integer. `INLINED` gives it those steps.
+pub(crate) struct SbbfRs<const INLINED: bool>(sbbf_rs_safe::Filter);
 
-impl SbbfRs {
+#[allow(dead_code)]
+#[path = "../../src/sbbf/kernels/xxh64.rs"]
+mod steps;
+
+impl<const INLINED: bool> SbbfRs<INLINED> {
     pub(crate) fn new(bitset: &[u8]) -> Self {
         Self(sbbf_rs_safe::Filter::from_bytes(bitset).unwrap())
     }
+
+    #[inline(always)]
+    fn hash_i32(value: i32) -> u64 {
+        if INLINED { steps::of_four_bytes(value as u64) } else { xxh64(&value.to_le_bytes(), 0) }
+    }
+
+    #[inline(always)]
+    fn hash_i64(value: i64) -> u64 {
+        if INLINED { steps::of_eight_bytes(value as u64) } else { xxh64(&value.to_le_bytes(), 0) }
+    }
 }
 
-impl Filter for SbbfRs {
+impl<const INLINED: bool> Filter for SbbfRs<INLINED> {
     fn check(&self, batch: Batch<'_>, bitmap: &mut [u8; BATCH / 8]) {
-        let check = |bytes: &[u8]| self.0.contains_hash(xxh64(bytes, 0));
+        let check = |hash| self.0.contains_hash(hash);
         match batch {
-            Batch::Hashes(hashes) => check_each(hashes, bitmap, |&hash| self.0.contains_hash(hash)),
-            Batch::I32(values) => check_each(values, bitmap, |v| self.0.contains_hash(xxh64(&v.to_le_bytes(), 0))),
-            Batch::I64(values) => check_each(values, bitmap, |v| self.0.contains_hash(xxh64(&v.to_le_bytes(), 0))),
-            Batch::Strings { data, offsets } => check_strings(data, offsets, bitmap, check),
+            Batch::Hashes(hashes) => check_each(hashes, bitmap, |&hash| check(hash)),
+            Batch::I32(values) => check_each(values, bitmap, |&value| check(Self::hash_i32(value))),
+            Batch::I64(values) => check_each(values, bitmap, |&value| check(Self::hash_i64(value))),
+            Batch::Strings { data, offsets } => check_strings(data, offsets, bitmap, |value| check(xxh64(value, 0))),
         }
     }
 
@@ -55,8 +70,8 @@ impl Filter for SbbfRs {
         let mut insert = |hash| _ = self.0.insert_hash(hash);
         match batch {
             Batch::Hashes(hashes) => hashes.iter().copied().for_each(insert),
-            Batch::I32(values) => values.iter().for_each(|value| insert(xxh64(&value.to_le_bytes(), 0))),
-            Batch::I64(values) => values.iter().for_each(|value| insert(xxh64(&value.to_le_bytes(), 0))),
+            Batch::I32(values) => values.iter().for_each(|&value| insert(Self::hash_i32(value))),
+            Batch::I64(values) => values.iter().for_each(|&value| insert(Self::hash_i64(value))),
             Batch::Strings { data, offsets } => strings(data, offsets).for_each(|value| insert(xxh64(value, 0))),
         }
     }

@@ -83,22 +83,22 @@ fn store<V: Lanes>(hash: V) -> Group<u64> {
 }
 
 #[inline(always)]
-fn gather<V: Lanes, T: Copy>(values: &Group<T>, word: impl Fn(T) -> u64) -> V {
+fn words<T: Copy>(values: &Group<T>, word: impl Fn(T) -> u64) -> Group<u64> {
     let mut words = [0; GROUP];
     for i in 0..GROUP {
         words[i] = word(values[i]);
     }
-    V::load(&words)
+    words
 }
 
 #[inline(always)]
 pub(super) fn hash_i32s<V: Lanes>(values: &Group<i32>) -> Group<u64> {
-    store(of_four_bytes::<V>(gather(values, |value| u64::from(value as u32))))
+    store(of_four_bytes(V::load(&words(values, |value| u64::from(value as u32)))))
 }
 
 #[inline(always)]
 pub(super) fn hash_i64s<V: Lanes>(values: &Group<i64>) -> Group<u64> {
-    store(of_eight_bytes::<V>(gather(values, |value| value as u64)))
+    store(of_eight_bytes(V::load(&words(values, |value| value as u64))))
 }
 
 /// Hashes values of any lengths without a branch on any one of them, which a CPU could not predict. Each step of the
@@ -110,7 +110,9 @@ pub(super) fn hash_slices<V: Lanes>(values: &Group<&[u8]>) -> Group<u64> {
     if steps > LONGEST {
         return hash_each(afresh(values));
     }
-    let lengths: V = gather(afresh(values), |value| value.len() as u64);
+    let lengths = V::load(&words(afresh(values), |value| value.len() as u64));
+    // Written early, since a vector load of narrower stores has to wait until they have left the CPU.
+    let last_bytes = if steps & 7 != 0 { words(afresh(values), after_last_word) } else { [0; GROUP] };
 
     let mut hash = V::splat(PRIME_5);
     if steps >= STRIPE {
@@ -131,7 +133,7 @@ pub(super) fn hash_slices<V: Lanes>(values: &Group<&[u8]>) -> Group<u64> {
     }
 
     if steps & 7 != 0 {
-        let mut bytes = gather(afresh(values), after_last_word);
+        let mut bytes = V::load(&last_bytes);
         if steps & 4 != 0 {
             let left = lengths.and(V::splat(7));
             hash = left.where_above(3, take_half_word(hash, bytes), hash);
