@@ -15,6 +15,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use pqskip::sbbf::Kernel;
 
 use crate::arrow_cpp::ArrowCpp;
 use crate::ours::{OneByOne, Ours};
@@ -89,6 +90,7 @@ fn main() {
         .sample_size(40)
         .nresamples(2_000)
         .configure_from_args();
+    println!("kernel: {}", Kernel::active().unwrap());
     let has_arrow_cpp = arrow_cpp::is_built();
 
     for (row, work, kind, contenders) in ROWS {

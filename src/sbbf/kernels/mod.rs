@@ -20,6 +20,7 @@ mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only vectors take the steps for strings"))]
 mod xxh64;
 
 // The tests put a model in its place.
