@@ -30,7 +30,21 @@ fn check(
     error: Option<&mut *mut pqskip_error>,
     body: impl FnOnce(&Sbbf) -> Result<bool>,
 ) -> pqskip_status {
-    answer(may_be_present, 1, error, || body(&required(filter, "filter")?.0).map(u8::from))
+    // A probe takes a few nanoseconds, so the code that words an error for a NULL is kept out of its way.
+    match (filter, may_be_present) {
+        (Some(filter), out @ Some(_)) => answer(out, 1, error, || body(&filter.0).map(u8::from)),
+        (filter, out) => refuse_null(filter, out, error),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn refuse_null(
+    filter: Option<&pqskip_sbbf>,
+    out: Option<&mut u8>,
+    error: Option<&mut *mut pqskip_error>,
+) -> pqskip_status {
+    answer(out, 1, error, || required(filter, "filter").map(|_| 1))
 }
 
 /// Runs an export that fills a bitmap of `length` bytes. If it fails or panics, every bit is set.

@@ -34,6 +34,12 @@ impl Located {
             for block in self.blocks(blocks) {
                 backend.prefetch(block);
             }
+            // Half of the blocks of an unaligned bitset end in the next cache line.
+            if blocks.as_ptr().addr() % BLOCK_BYTES != 0 {
+                for block in self.blocks(blocks) {
+                    backend.prefetch(&block[BLOCK_BYTES - 1..]);
+                }
+            }
         }
     }
 
@@ -45,7 +51,7 @@ impl Located {
     }
 }
 
-/// Hashes a group. Strings are read in bursts, which the CPU's own prefetcher follows badly, so this asks for later ones.
+/// Hashes a group, and asks for a later one. Strings are read in bursts, which the CPU's prefetcher follows badly.
 #[inline(always)]
 fn hash_group<K: Key>(backend: impl Backend, groups: &[Group<K>], index: usize) -> Group<u64> {
     if let Some(later) = groups.get(index + 2) {

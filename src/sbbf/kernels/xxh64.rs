@@ -1,6 +1,6 @@
 //! The steps of XXH64 with seed 0, on one value or on a vector of them.
 //!
-//! xxhash-rust hashes single strings. For a number it is a call and a walk through cases, which take as long as the hash.
+//! Single strings are left to xxhash-rust. For a number, its call and its cases would take as long as the hash.
 
 pub(super) const PRIME_1: u64 = 0x9e37_79b1_85eb_ca87;
 pub(super) const PRIME_2: u64 = 0xc2b2_ae3d_27d4_eb4f;
