@@ -75,7 +75,7 @@ proptest! {
         let view = BinaryView::from_slices(&slices, Some(&validity)).unwrap();
         assert_acts_as(&view, &entries);
 
-        let indices: Vec<_> = indices.iter().map(|index| index.and_then(|i| i.checked_rem(slices.len() as u32))).collect();
+        let indices: Vec<_> = indices.iter().map(|&index| index?.checked_rem(slices.len() as u32)).collect();
         let validity = pack(indices.iter().map(Option::is_some));
         let stored: Vec<_> = indices.iter().map(|index| index.unwrap_or(u32::MAX)).collect();
         let rows: Vec<_> = indices.iter().map(|index| entries[(*index)? as usize]).collect();

@@ -456,8 +456,8 @@ pub unsafe extern "C" fn pqskip_sbbf_insert_arrow(
     physical: pqskip_physical_type,
     error: Option<&mut *mut pqskip_error>,
 ) -> pqskip_status {
-    // SAFETY: the header's conventions.
     insert(filter, error, |filter| {
+        // SAFETY: the header's conventions.
         filter.insert_arrow(&unsafe { arrow_column(schema, array) }?, physical_type(physical)?)
     })
 }

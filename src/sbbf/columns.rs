@@ -260,3 +260,20 @@ fn is_set(bitmap: &[u8], index: usize) -> bool {
 fn clear_unless(keep: bool, bitmap: &mut [u8], index: usize) {
     bitmap[index / 8] &= !(u8::from(!keep) << (index % 8));
 }
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh64::xxh64;
+
+    use super::*;
+
+    #[test]
+    fn hash_view_gives_the_hash_of_each_value_that_is_not_null() {
+        let data: Vec<u8> = (0..1200_u32).flat_map(u32::to_le_bytes).collect();
+        let view = BinaryView::from_fixed(&data, 4, 1200, Some(&[0xfe; 150])).unwrap();
+        let mut hashes = Vec::new();
+        hash_view(&view, |batch| memory::extend(&mut hashes, batch)).unwrap();
+        let expected: Vec<_> = (0..1200_u32).filter(|i| i % 8 != 0).map(|i| xxh64(&i.to_le_bytes(), 0)).collect();
+        assert_eq!(hashes, expected);
+    }
+}

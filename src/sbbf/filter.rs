@@ -105,7 +105,7 @@ impl Sbbf {
     pub fn union(&mut self, other: &Self) -> Result<()> {
         let (ours, theirs) = (self.block_count(), other.block_count());
         ensure!(
-            theirs % ours == 0,
+            theirs.is_multiple_of(ours),
             InvalidArgument,
             "a filter of {theirs} blocks cannot be merged into one of {ours}, which does not divide {theirs}"
         );
@@ -120,7 +120,7 @@ impl Sbbf {
     pub fn fold(&mut self, num_bytes: usize) -> Result<()> {
         let size = self.bitset().len();
         ensure!(
-            num_bytes % BLOCK_BYTES == 0 && size.checked_rem(num_bytes) == Some(0),
+            num_bytes.is_multiple_of(BLOCK_BYTES) && size.is_multiple_of(num_bytes),
             InvalidArgument,
             "a filter of {size} bytes folds only to a multiple of 32 that divides {size}, not to {num_bytes}"
         );
@@ -138,7 +138,8 @@ impl Sbbf {
         check_rate(fpp)?;
         let mut count = self.block_count();
         while count > 1 {
-            let smaller = (2..=count.isqrt()).find(|factor| count % factor == 0).map_or(1, |factor| count / factor);
+            let smaller =
+                (2..=count.isqrt()).find(|&factor| count.is_multiple_of(factor)).map_or(1, |factor| count / factor);
             if self.fpp_if_folded(self.block_count() / smaller) > fpp {
                 break;
             }

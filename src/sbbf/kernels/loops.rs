@@ -35,7 +35,7 @@ impl Located {
                 backend.prefetch(block);
             }
             // Half of the blocks of an unaligned bitset end in the next cache line.
-            if blocks.as_ptr().addr() % BLOCK_BYTES != 0 {
+            if !blocks.as_ptr().addr().is_multiple_of(BLOCK_BYTES) {
                 for block in self.blocks(blocks) {
                     backend.prefetch(&block[BLOCK_BYTES - 1..]);
                 }
