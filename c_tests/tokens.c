@@ -50,7 +50,8 @@ static void round_trip(void) {
     OK(pqskip_token_filter_encode(filter, &buffer, &error));
     pqskip_token_filter_free(filter);
     OK(pqskip_buffer_bytes(buffer, &encoded, &error));
-    FAILS(PQSKIP_ERROR_CORRUPT, pqskip_token_filter_decode(encoded.data, encoded.length - 1, &decoded, &consumed, &error));
+    FAILS(PQSKIP_ERROR_CORRUPT,
+          pqskip_token_filter_decode(encoded.data, encoded.length - 1, &decoded, &consumed, &error));
     CHECK(decoded == NULL && consumed == 0);
     OK(pqskip_token_filter_decode(encoded.data, encoded.length, &decoded, &consumed, &error));
     CHECK(consumed == 1 + 1 + 2 + 960 / 8 + 4);

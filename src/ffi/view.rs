@@ -337,9 +337,10 @@ pub unsafe extern "C" fn pqskip_view_compare(
     out: Option<&mut i32>,
     error: Option<&mut *mut pqskip_error>,
 ) -> pqskip_status {
-    // SAFETY: the header's conventions.
     answer(out, 0, error, || {
-        Ok(required(view, "view")?.0.compare(index, unsafe { array(other, length, "other") }?)? as i32)
+        // SAFETY: the header's conventions.
+        let other = unsafe { array(other, length, "other") }?;
+        Ok(required(view, "view")?.0.compare(index, other)? as i32)
     })
 }
 

@@ -72,13 +72,9 @@ impl<H: Hash> DistinctHashes<H> {
         &self.members
     }
 
-    pub(crate) fn into_vec(self) -> Vec<H> {
-        self.members
-    }
-
     /// Makes room for `additional` new hashes.
     #[inline]
-    pub(crate) fn reserve(&mut self, additional: usize) -> Result<()> {
+    fn reserve(&mut self, additional: usize) -> Result<()> {
         let count = self.members.len().saturating_add(additional);
         if count > self.table.tags.len() * LOAD { self.grow(count) } else { Ok(()) }
     }

@@ -9,6 +9,5 @@ mod view;
 
 pub use arrow::{ArrowArray, ArrowColumn, ArrowSchema, ArrowType};
 pub(crate) use distinct::DistinctHashes;
-pub(crate) use layout::Span;
 pub use types::{PhysicalType, TimeUnit};
 pub use view::BinaryView;

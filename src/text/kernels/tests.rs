@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use rand::prelude::*;
+
 use super::*;
 
 fn kernels() -> Vec<Kernel> {
@@ -44,6 +46,19 @@ fn one_high_byte_in_any_block_is_reported() {
             let mut blocks = [[b'a'; BLOCK]; 5];
             blocks[block][block * 13] = 0x80;
             assert_agrees(kernel, &mut blocks, &mut [0; 5]);
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn folding_stays_inside_its_buffers() {
+    let rng = &mut StdRng::seed_from_u64(1);
+    let [mut text_page, mut mask_page] = [(); 2].map(|()| crate::sbbf::Fenced::new());
+    for kernel in kernels() {
+        for (count, at_end) in [0, 1, 2, 3, 7, 64].into_iter().flat_map(|count| [(count, false), (count, true)]) {
+            let blocks: Vec<[u8; BLOCK]> = (0..count).map(|_| rng.random()).collect();
+            assert_agrees(kernel, text_page.place(&blocks, at_end), mask_page.place(&vec![0; count], at_end));
         }
     }
 }

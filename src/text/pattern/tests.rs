@@ -123,7 +123,8 @@ fn random_value(rng: &mut StdRng) -> String {
     ];
     let folding = ["ß", "\u{212a}", "ſ", "ﬁ", "İ", "ı"];
     let count = rng.random_range(0..9);
-    (0..count).map(|_| *if rng.random_bool(0.03) { &folding[..] } else { &pieces[..] }.choose(rng).unwrap()).collect()
+    let mut piece = || *if rng.random_bool(0.03) { &folding[..] } else { &pieces[..] }.choose(rng).unwrap();
+    (0..count).map(|_| piece()).collect()
 }
 
 /// A pattern that the value probably fits, in some case.
