@@ -126,7 +126,16 @@ impl<'a> Source for Binary<'a> {
     }
 
     fn for_each_batch(&self, sink: &mut Sink<'_, &'a [u8]>) -> Result<()> {
-        batch_entries(self.0, |value| value, sink)
+        let Self(view) = self;
+        if !view.is_dense() {
+            return batch_entries(view, |value| value, sink);
+        }
+        let mut batch = [&[][..]; BATCH];
+        (0..view.len()).step_by(BATCH).try_for_each(|first| {
+            let values = &mut batch[..BATCH.min(view.len() - first)];
+            view.fill_rows(first, values);
+            sink(values, Entries::From(first))
+        })
     }
 }
 

@@ -176,7 +176,13 @@ pub(super) struct Entries<'a> {
 impl<'a> Entries<'a> {
     /// Checks the bounds of each value. The layout's own arrays, and the validity, must cover `len` values.
     pub(super) fn new(layout: Layout<'a>, validity: Validity<'a>, len: usize) -> Result<Self> {
-        if !matches!(layout, Layout::Slices(_) | Layout::Fixed { .. } | Layout::Booleans(_)) {
+        let all_in_bounds = match layout {
+            Layout::Slices(_) | Layout::Fixed { .. } | Layout::Booleans(_) => true,
+            Layout::Offsets32 { data, offsets } => ascend_within(data, offsets, i32::from_ne_bytes),
+            Layout::Offsets64 { data, offsets } => ascend_within(data, offsets, i64::from_ne_bytes),
+            _ => false,
+        };
+        if !all_in_bounds {
             with_locate!(&layout, |locate| for index in (0..len).filter(|&index| validity.get(index)) {
                 check_bounds(index, locate(index))?;
             });
@@ -216,12 +222,45 @@ impl<'a> Entries<'a> {
         Ok(())
     }
 
+    /// Fills `values` with the entries from `first` on, none of which may be null.
+    #[inline]
+    pub(super) fn fill(&self, first: usize, values: &mut [&'a [u8]]) {
+        match self.layout {
+            Layout::Offsets32 { data, offsets } => {
+                fill_between(values, data, &offsets[first..], |offset| u32::from_ne_bytes(offset) as usize);
+            }
+            Layout::Offsets64 { data, offsets } => {
+                fill_between(values, data, &offsets[first..], |offset| u64::from_ne_bytes(offset) as usize);
+            }
+            _ => with_locate!(&self.layout, |locate| for (value, index) in values.iter_mut().zip(first..) {
+                *value = locate(index).unwrap_or_default().bytes();
+            }),
+        }
+    }
+
     /// The entries end to end and their width, if they are stored so and none is null.
     pub(super) fn as_fixed(&self) -> Option<(&'a [u8], usize)> {
         match (&self.layout, self.validity) {
             (&Layout::Fixed { data, width }, Validity::All) => Some((data, width)),
             _ => None,
         }
+    }
+}
+
+/// Whether every pair of neighbouring offsets is a range of `data`. It has no early exit, so that it vectorizes.
+fn ascend_within<B: Copy, T: Ord + TryInto<usize>>(data: &[u8], offsets: &[B], read: impl Fn(B) -> T) -> bool {
+    let (Some(&first), Some(&last)) = (offsets.first(), offsets.last()) else { return true };
+    let is_inside = |offset| read(offset).try_into().is_ok_and(|offset| offset <= data.len());
+    let pairs = offsets.iter().zip(&offsets[1..]);
+    is_inside(first) && is_inside(last) && pairs.fold(true, |all, (&start, &end)| all & (read(start) <= read(end)))
+}
+
+#[inline(always)]
+fn fill_between<'a, B: Copy>(values: &mut [&'a [u8]], data: &'a [u8], offsets: &[B], read: impl Fn(B) -> usize) {
+    let mut start = read(offsets[0]);
+    for (value, &end) in values.iter_mut().zip(&offsets[1..]) {
+        *value = &data[start..read(end)];
+        start = read(end);
     }
 }
 

@@ -204,6 +204,17 @@ impl<'a> BinaryView<'a> {
         self.entries.validity().get(entry).then_some(entry)
     }
 
+    /// Whether each row is an entry of its own, and no bitmap can make one null.
+    pub(crate) fn is_dense(&self) -> bool {
+        self.keys.is_none() && matches!(self.entries.validity(), Validity::All)
+    }
+
+    /// Fills `values` with the rows of a dense view from `first` on, which must be in range.
+    #[inline]
+    pub(crate) fn fill_rows(&self, first: usize, values: &mut [&'a [u8]]) {
+        self.entries.fill(first, values);
+    }
+
     /// The rows end to end and their width, if they are stored so and no bitmap can make one null.
     pub(crate) fn as_fixed(&self) -> Option<(&'a [u8], usize)> {
         self.entries.as_fixed().filter(|_| self.keys.is_none())
