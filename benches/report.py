@@ -35,6 +35,7 @@ ROWS = [
     Row("insert_strings", "Insert strings of 8 to 64 bytes", 1.5),
     Row("check_strings_of_16", "Check strings of 16 bytes"),
     Row("check_strings_of_36", "Check strings of 36 bytes"),
+    Row("check_long_strings", "Check strings of 128 to 256 bytes"),
     Row("check_one", "Check one i64 per C call", 1 / 1.3, target_peer="sbbf-rs"),
     Row("add_tokens", "Add a view's tokens", 3),
 ]

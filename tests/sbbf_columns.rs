@@ -75,6 +75,16 @@ proptest! {
         let view = BinaryView::from_slices(&slices, Some(&validity)).unwrap();
         assert_acts_as(&view, &entries);
 
+        let (data, dense) = (slices.concat(), slices.iter().copied().map(Some).collect::<Vec<_>>());
+        let offsets: Vec<i64> = slices.iter().fold(vec![0], |mut offsets, slice| {
+            offsets.push(offsets[offsets.len() - 1] + slice.len() as i64);
+            offsets
+        });
+        let narrow: Vec<i32> = offsets.iter().map(|&offset| offset as i32).collect();
+        assert_acts_as(&BinaryView::from_slices(&slices, None).unwrap(), &dense);
+        assert_acts_as(&BinaryView::from_offsets32(&data, &narrow, None).unwrap(), &dense);
+        assert_acts_as(&BinaryView::from_offsets64(&data, &offsets, None).unwrap(), &dense);
+
         let indices: Vec<_> = indices.iter().map(|&index| index?.checked_rem(slices.len() as u32)).collect();
         let validity = pack(indices.iter().map(Option::is_some));
         let stored: Vec<_> = indices.iter().map(|index| index.unwrap_or(u32::MAX)).collect();

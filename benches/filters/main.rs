@@ -56,7 +56,7 @@ enum Work {
     Insert,
 }
 
-const ROWS: [(&str, Work, Kind, &[Contender]); 11] = [
+const ROWS: [(&str, Work, Kind, &[Contender]); 12] = [
     ("check_i64", Work::Check, Kind::I64, &[OURS, SBBF_RS, SBBF_RS_INLINED, PARQUET, ARROW_CPP]),
     ("insert_i64", Work::Insert, Kind::I64, &[OURS, SBBF_RS, SBBF_RS_INLINED, PARQUET, ARROW_CPP]),
     ("check_i32", Work::Check, Kind::I32, &[OURS, SBBF_RS, SBBF_RS_INLINED, PARQUET, ARROW_CPP]),
@@ -67,6 +67,7 @@ const ROWS: [(&str, Work, Kind, &[Contender]); 11] = [
     ("insert_strings", Work::Insert, Kind::Strings(8, 64), &[OURS, SBBF_RS, PARQUET]),
     ("check_strings_of_16", Work::Check, Kind::Strings(16, 16), &[OURS, SBBF_RS, PARQUET]),
     ("check_strings_of_36", Work::Check, Kind::Strings(36, 36), &[OURS, SBBF_RS, PARQUET]),
+    ("check_long_strings", Work::Check, Kind::Strings(128, 256), &[OURS, SBBF_RS, PARQUET]),
     ("check_one", Work::Check, Kind::I64, &[OURS_ONE_BY_ONE, SBBF_RS, SBBF_RS_INLINED]),
 ];
 

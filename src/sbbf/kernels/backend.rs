@@ -10,6 +10,8 @@ use crate::sbbf::block::{Block, hash};
 /// The values that go through a back end side by side.
 pub(super) const GROUP: usize = 16;
 
+const CACHE_LINE: usize = 64;
+
 pub(super) type Group<T> = [T; GROUP];
 
 /// One CPU's instructions. Holding a value proves that the CPU has them.
@@ -118,8 +120,12 @@ impl Key for &[u8] {
 
     #[inline(always)]
     fn prefetch(backend: impl Backend, keys: &Group<Self>) {
-        for key in keys {
-            backend.prefetch(key);
+        // The CPU's own prefetcher follows long values well, and this would upset it. The first stands for the group.
+        if keys[0].len() < 2 * CACHE_LINE {
+            for key in keys {
+                backend.prefetch(key);
+                backend.prefetch(&key[key.len().min(CACHE_LINE)..]);
+            }
         }
     }
 }

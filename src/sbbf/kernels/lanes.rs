@@ -152,22 +152,18 @@ pub(super) fn hash_slices<V: Lanes>(values: &Group<&[u8]>) -> Group<u64> {
 #[inline(always)]
 fn take_stripes<V: Lanes>(values: &Group<&[u8]>, lengths: V, steps: usize) -> V {
     let [a, b, c, d] = V::load_words(afresh(values), |value| value);
-    let mut accumulators = [
-        round(V::splat(PRIME_1.wrapping_add(PRIME_2)), a),
-        round(V::splat(PRIME_2), b),
-        round(V::splat(0), c),
-        round(V::splat(PRIME_1.wrapping_neg()), d),
-    ];
+    let (mut a, mut b) = (round(V::splat(PRIME_1.wrapping_add(PRIME_2)), a), round(V::splat(PRIME_2), b));
+    let (mut c, mut d) = (round(V::splat(0), c), round(V::splat(PRIME_1.wrapping_neg()), d));
     let mut end = 2 * STRIPE;
     while end <= steps && afresh(values).iter().fold(false, |any, value| any | (end <= value.len())) {
         let words = V::load_words(afresh(values), |value| &value[value.len().min(end - STRIPE)..]);
-        for i in 0..4 {
-            accumulators[i] = lengths.where_above(end as u64 - 1, round(accumulators[i], words[i]), accumulators[i]);
-        }
+        a = lengths.where_above(end as u64 - 1, round(a, words[0]), a);
+        b = lengths.where_above(end as u64 - 1, round(b, words[1]), b);
+        c = lengths.where_above(end as u64 - 1, round(c, words[2]), c);
+        d = lengths.where_above(end as u64 - 1, round(d, words[3]), d);
         end += STRIPE;
     }
 
-    let [a, b, c, d] = accumulators;
     let hash = a.rotate_left(1).add(b.rotate_left(7)).add(c.rotate_left(12)).add(d.rotate_left(18));
     merge(merge(merge(merge(hash, a), b), c), d)
 }
