@@ -4,12 +4,21 @@ mod error;
 pub mod limits;
 mod memory;
 pub mod push;
+mod stored;
 mod thrift;
 
 pub mod values;
 
 pub mod sbbf;
 pub mod text;
+
+pub mod footer;
+
+pub mod predicate;
+
+pub mod index;
+
+pub mod prune;
 
 mod ffi;
 

@@ -11,6 +11,8 @@ pub const MAX_FOOTER_BYTES: u64 = 1 << 30;
 pub const MAX_SCHEMA_DEPTH: u64 = 256;
 /// Fields in a schema, groups included.
 pub const MAX_SCHEMA_FIELDS: u64 = 1_000_000;
+/// Bytes in the dot-joined paths of a schema's leaves, all together.
+pub const MAX_SCHEMA_PATH_BYTES: u64 = 128 << 20;
 /// Row groups in a file.
 pub const MAX_ROW_GROUPS: u64 = 1_000_000;
 /// Bytes in the bitset of one filter, of either kind.
@@ -29,6 +31,8 @@ pub const MAX_DECIMAL_DIGITS: u64 = 1_000;
 pub const MAX_INDEX_BYTES: u64 = 16 << 30;
 /// Bytes in the directory at the head of a sidecar index.
 pub const MAX_INDEX_DIRECTORY_BYTES: u64 = 256 << 20;
+/// Bytes in the name of a dataset's file.
+pub const MAX_FILE_NAME_BYTES: u64 = 16 << 10;
 /// Bytes in a footer cache.
 pub const MAX_CACHE_BYTES: u64 = 16 << 30;
 

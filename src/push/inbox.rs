@@ -59,7 +59,8 @@ pub(crate) struct Inbox {
 impl Inbox {
     /// The bytes of `range`: in place if one buffer holds them, else joined by copying.
     ///
-    /// Gives `None` and asks the host if they are not here, and an error if the host failed any of them.
+    /// If they are not here it gives `None`, and asks the host if the round has room. If the host failed any of
+    /// them it gives that error.
     /// Bytes that were asked for are here during the next step only; a job that needs them longer keeps them.
     pub(crate) fn fetch(&mut self, range: Range) -> Result<Option<Bytes>> {
         if let Some(bytes) = self.assemble(range)? {
@@ -70,7 +71,9 @@ impl Inbox {
         {
             return Err(failure.content.clone());
         }
-        self.asked.insert(range, self.options.request_cost);
+        if self.has_room() {
+            self.asked.insert(range, self.options.request_cost);
+        }
         Ok(None)
     }
 

@@ -12,7 +12,7 @@ mod sizing;
 
 pub(crate) use block::{BLOCK_BYTES, block_contains, block_index, hash};
 pub(crate) use columns::hash_view;
-pub use decoder::*;
+pub(crate) use decoder::FilterRead;
 pub use filter::Sbbf;
 #[cfg(all(test, unix))]
 pub(crate) use kernels::Fenced;

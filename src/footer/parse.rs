@@ -1,0 +1,84 @@
+//! Reads the Thrift `FileMetaData`: only the fields that pruning uses.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Chunks, Encoding, Footer, GroupFacts, Schema};
+use crate::error::{ensure, error};
+use crate::thrift::{self, Reader};
+use crate::{Error, Result, limits, memory};
+
+/// The distinct schemas that have been read, so that files with the same one share it.
+#[derive(Default)]
+pub(crate) struct SchemaPool(HashMap<u64, Arc<Schema>>);
+
+impl SchemaPool {
+    /// As [`Schema::parse`].
+    pub(crate) fn parse(&mut self, elements: &[u8], orders: &[u8]) -> Result<Arc<Schema>> {
+        let key = xxh3_64_with_seed(elements, xxh3_64(orders));
+        if let Some(known) = self.0.get(&key).filter(|known| known.thrift() == (elements, orders)) {
+            return Ok(known.clone());
+        }
+        let schema = Arc::new(Schema::parse(elements, orders)?);
+        self.0.insert(key, schema.clone());
+        Ok(schema)
+    }
+}
+
+impl Footer {
+    /// Reads the Thrift bytes of a footer, which are within the limit on its size.
+    pub(super) fn parse(bytes: Vec<u8>, file_size: u64, schemas: &mut SchemaPool) -> Result<Self> {
+        let (mut elements, mut orders, mut created_by, mut groups) = (None, &[][..], None, None);
+        // A signed plaintext footer has more bytes after the struct.
+        Reader::new(&bytes).fields(|reader, id, kind| {
+            match (id, kind) {
+                (2, thrift::LIST) => elements = Some(reader.raw(kind)?),
+                (4, thrift::LIST) => groups = read_row_groups(reader, bytes.len())?,
+                (6, thrift::BINARY) => created_by = Some(String::from_utf8_lossy(reader.binary()?).into()),
+                (7, thrift::LIST) => orders = reader.raw(kind)?,
+                _ => reader.skip(kind)?,
+            }
+            Ok::<_, Error>(())
+        })?;
+        let schema = schemas.parse(elements.ok_or_else(|| error!(Corrupt, "it has no schema"))?, orders)?;
+        let (groups, starts) = groups.ok_or_else(|| error!(Corrupt, "it has no list of row groups"))?;
+        let hash = xxh3_64(&bytes);
+        Self::new(file_size, hash, created_by, schema, groups, Chunks { encoding: Encoding::Thrift, bytes, starts })
+    }
+}
+
+/// Reads the row groups, and notes where in a footer of `footer_length` each of their chunks starts.
+fn read_row_groups(reader: &mut Reader<'_>, footer_length: usize) -> Result<Option<(Vec<GroupFacts>, Vec<u32>)>> {
+    let Some(count) = reader.list_of(thrift::STRUCT)? else { return Ok(None) };
+    limits::check("the number of row groups", count as u64, limits::MAX_ROW_GROUPS)?;
+    let (mut groups, mut starts) = (memory::with_capacity(count)?, Vec::new());
+    let mut chunks_in_each = None;
+    for index in 0..count {
+        let (mut rows, mut offset, mut compressed_bytes) = (None, None, None);
+        let first_chunk = starts.len();
+        reader.fields(|reader, id, kind| {
+            match (id, kind) {
+                (1, thrift::LIST) => {
+                    starts.truncate(first_chunk);
+                    for _ in 0..reader.list_of(thrift::STRUCT)?.unwrap_or(0) {
+                        memory::push(&mut starts, (footer_length - reader.rest().len()) as u32)?;
+                        reader.skip(thrift::STRUCT)?;
+                    }
+                }
+                (3, thrift::I64) => rows = u64::try_from(reader.i64()?).ok(),
+                (5, thrift::I64) => offset = Some(reader.i64()?),
+                (6, thrift::I64) => compressed_bytes = Some(reader.i64()?),
+                _ => reader.skip(kind)?,
+            }
+            Ok::<_, Error>(())
+        })?;
+        let chunks = starts.len() - first_chunk;
+        let expected = *chunks_in_each.get_or_insert(chunks);
+        ensure!(chunks == expected, Corrupt, "row group {index} has {chunks} chunks, but the first has {expected}");
+        let rows = rows.ok_or_else(|| error!(Corrupt, "row group {index} has no valid row count"))?;
+        groups.push(GroupFacts { rows, offset, compressed_bytes });
+    }
+    Ok(Some((groups, starts)))
+}

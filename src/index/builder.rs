@@ -1,0 +1,190 @@
+//! Gathers the filters of closed chunks, and lays them out as a sidecar.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::directory::{Content, Directory, FORMAT, StoredChunk, StoredDirectory, StoredSection};
+use super::stripes::{Stripes, choose_stripe_bits};
+use super::{ChunkBuilder, IndexKind, pages};
+use crate::error::{ensure, error};
+use crate::footer::{FileTags, Footer};
+use crate::predicate::{Domain, Meaning};
+use crate::sbbf::{self, BLOCK_BYTES, Sbbf};
+use crate::{Result, limits, memory, stored};
+
+/// The usual false-positive rate of an index. At the 1% of Parquet's own filters, a list of 200 absent keys keeps
+/// nearly every row group.
+pub const DEFAULT_RATE: f64 = 0.001;
+
+/// Builds the sidecar of one file. Clones share one index, so threads may build its chunks side by side.
+///
+/// Name the columns with [`add_column`](Self::add_column), feed and close a [`chunk`](Self::chunk) for each of
+/// their row groups, and [`finish`](Self::finish).
+#[derive(Clone)]
+pub struct IndexBuilder(Arc<Shared>);
+
+struct Shared {
+    footer: Footer,
+    tags: FileTags,
+    sections: Mutex<Sections>,
+}
+
+type Sections = BTreeMap<(usize, Content), Section>;
+
+struct Section {
+    rate: f64,
+    /// By row group.
+    chunks: Vec<Option<ClosedChunk>>,
+}
+
+#[derive(Clone)]
+pub(super) struct ClosedChunk {
+    /// `None` if there was nothing to hold.
+    pub(super) filter: Option<Sbbf>,
+    pub(super) folds_to_ascii: bool,
+}
+
+impl ClosedChunk {
+    fn blocks(&self) -> &[[u8; BLOCK_BYTES]] {
+        self.filter.as_ref().map_or(&[], |filter| filter.bitset().as_chunks().0)
+    }
+}
+
+impl IndexBuilder {
+    /// Starts the index of the file with this footer. Take `tags` before reading the file, and store the index
+    /// only if they are the same afterwards.
+    pub fn new(footer: &Footer, tags: FileTags) -> Self {
+        Self(Arc::new(Shared { footer: footer.clone(), tags, sections: Mutex::default() }))
+    }
+
+    /// Indexes a leaf, with a false-positive `rate` for each key. A leaf may have each kind once.
+    pub fn add_column(&self, leaf: usize, kind: IndexKind, rate: f64) -> Result<()> {
+        sbbf::bits_per_value(rate)?;
+        let (column, domain) = (self.0.footer.schema().leaf(leaf)?, self.domain_of(leaf)?);
+        ensure!(
+            kind == IndexKind::Bloom || domain.meaning == Meaning::Bytes,
+            InvalidArgument,
+            "column {column} is {}, and a {kind} index needs text",
+            column.column_type()
+        );
+        let mut sections = self.sections();
+        for &content in kind.contents() {
+            ensure!(
+                !sections.contains_key(&(leaf, content)),
+                InvalidState,
+                "column {column} already has a {kind} index"
+            );
+            sections.insert(
+                (leaf, content),
+                Section { rate, chunks: memory::filled(None, self.0.footer.row_group_count())? },
+            );
+        }
+        Ok(())
+    }
+
+    /// Starts the chunk of an indexed leaf in one row group.
+    pub fn chunk(&self, row_group: usize, leaf: usize) -> Result<ChunkBuilder> {
+        let (group, column) = (self.0.footer.row_group(row_group)?, self.0.footer.schema().leaf(leaf)?);
+        let sections = self.sections();
+        let of_leaf = sections.range((leaf, Content::Values)..=(leaf, Content::Octagrams));
+        let rates: Vec<_> = of_leaf.map(|(&(_, content), section)| (content, section.rate)).collect();
+        ensure!(!rates.is_empty(), InvalidState, "column {column} has not been added to the index");
+        Ok(ChunkBuilder::new(self.clone(), group, column, self.domain_of(leaf)?, rates))
+    }
+
+    /// The bytes of the sidecar. A chunk that has not been closed is recorded as unindexed.
+    pub fn finish(&self) -> Result<Vec<u8>> {
+        let sections = self.sections();
+        let stored = self.describe(&sections)?;
+        let mut bytes = FORMAT.frame(|body| stored::append(body, &stored))?;
+        let (pages_start, salt) = (bytes.len(), u32::from_le_bytes(stored.salt));
+        let directory = Directory::new(stored, pages_start as u64)?;
+        let pages_bytes = pages::stored_bytes(directory.block_count());
+        limits::check("the index's size", pages_start as u64 + pages_bytes, limits::MAX_INDEX_BYTES)?;
+        memory::reserve(&mut bytes, pages_bytes as usize)?;
+        bytes.resize(pages_start + pages_bytes as usize, 0);
+
+        let pages = &mut bytes[pages_start..];
+        for (section, stripes) in sections.values().zip(&directory.stripes) {
+            section.write(stripes, pages);
+        }
+        pages::seal(pages, salt);
+        Ok(bytes)
+    }
+
+    /// Records a chunk's filters, in place of any earlier ones.
+    pub(super) fn record(&self, row_group: usize, leaf: usize, chunks: Vec<(Content, ClosedChunk)>) {
+        let mut sections = self.sections();
+        for (content, chunk) in chunks {
+            sections.entry((leaf, content)).and_modify(|section| section.chunks[row_group] = Some(chunk));
+        }
+    }
+
+    fn describe(&self, sections: &Sections) -> Result<StoredDirectory> {
+        let Shared { footer, tags, .. } = &*self.0;
+        // Two builds get different salts unless they hold the same, so a read that spans a replacement fails.
+        let mut salt = Xxh3::with_seed(footer.hash());
+        let mut described = Vec::new();
+        for (&(leaf, content), section) in sections {
+            let blocks = || section.chunks.iter().map(|chunk| chunk.as_ref().map_or(&[][..], ClosedChunk::blocks));
+            let block_counts: Vec<_> = blocks().map(|blocks| blocks.len() as u64).collect();
+            for blocks in blocks() {
+                salt.update(&(blocks.len() as u64).to_le_bytes());
+                salt.update(blocks.as_flattened());
+            }
+            let describe = |chunk: &ClosedChunk| StoredChunk {
+                blocks: chunk.blocks().len() as u32,
+                folds_to_ascii: chunk.folds_to_ascii,
+            };
+            described.push(StoredSection {
+                leaf: leaf as u32,
+                content,
+                path: footer.schema().leaf(leaf)?.column_path().into_iter().map(Into::into).collect(),
+                rate: section.rate,
+                stripe_bits: choose_stripe_bits(&block_counts),
+                chunks: section.chunks.iter().map(|chunk| chunk.as_ref().map(describe)).collect(),
+            });
+        }
+        Ok(StoredDirectory {
+            file_size: footer.file_size(),
+            footer_hash: footer.hash().to_le_bytes(),
+            mtime_ms: tags.mtime_ms,
+            etag: tags.etag.clone(),
+            salt: (salt.digest() as u32).to_le_bytes(),
+            sections: described,
+        })
+    }
+
+    fn domain_of(&self, leaf: usize) -> Result<Domain> {
+        let leaf = self.0.footer.schema().leaf(leaf)?;
+        let column = leaf.column_type();
+        Domain::of(column).ok_or_else(|| error!(Unsupported, "column {leaf} is {column}, which cannot be indexed"))
+    }
+
+    fn sections(&self) -> MutexGuard<'_, Sections> {
+        self.0.sections.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Section {
+    fn write(&self, stripes: &Stripes, pages: &mut [u8]) {
+        for stripe in 0..stripes.count() {
+            for (row_group, chunk) in self.chunks.iter().enumerate() {
+                let Some(chunk) = chunk else { continue };
+                let blocks = &chunk.blocks()[stripes.first_in_slot(stripe, row_group) as usize..];
+                for (place, block) in stripes.slot(stripe, row_group).zip(blocks) {
+                    pages[pages::offset_of(place)..][..BLOCK_BYTES].copy_from_slice(block);
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for IndexBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("IndexBuilder").field("sections", &self.sections().keys()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,24 @@
+//! The expression tree, its typed literals, and their binding to one file's physical types.
+
+mod binding;
+mod column;
+mod condition;
+mod domain;
+mod float;
+mod key;
+mod normal_form;
+mod scalar;
+mod scalar_list;
+mod test;
+mod tree;
+
+use binding::Binding;
+pub use column::Column;
+pub(crate) use condition::{Bounds, Condition, Possible, TextNeeds, ValueSet};
+pub(crate) use domain::{Domain, Meaning};
+pub(crate) use key::Key;
+pub(crate) use normal_form::Logic;
+pub use scalar::Scalar;
+pub use scalar_list::ScalarList;
+pub(crate) use test::{Ask, BoundTest, Test};
+pub use tree::{Comparison, Predicate};

@@ -1,0 +1,143 @@
+//! Checks a chunk's stored values against everything that a prune would believe of them.
+
+use super::statistics::Evidence;
+use crate::Result;
+use crate::footer::{ColumnType, Footer};
+use crate::index::{Content, Index, IndexKind};
+use crate::predicate::{Domain, Key};
+use crate::sbbf::{self, Sbbf};
+use crate::text::TextCollector;
+use crate::values::BinaryView;
+
+/// Finds the evidence that would make a prune lose a row of one column chunk.
+///
+/// Evidence that a prune already sets aside, such as inverted bounds, is not checked.
+pub struct ChunkAudit<'a> {
+    row_group: usize,
+    leaf: usize,
+    column: ColumnType,
+    domain: Option<Domain>,
+    is_repeated: bool,
+    evidence: Evidence,
+    filter: Option<Sbbf>,
+    index: Option<&'a Index>,
+    text: Option<TextCollector>,
+    seen: Seen,
+}
+
+#[derive(Default)]
+struct Seen {
+    nulls: u64,
+    nans: u64,
+    others: u64,
+    out_of_bounds: u64,
+    not_in_filter: u64,
+    not_in_index: u64,
+}
+
+impl<'a> ChunkAudit<'a> {
+    /// Starts the audit of a chunk, with its own `filter` and with the `index` from [`Index::decoder`].
+    pub fn new(
+        footer: &Footer,
+        row_group: usize,
+        leaf: usize,
+        filter: Option<Sbbf>,
+        index: Option<&'a Index>,
+    ) -> Result<Self> {
+        index.map_or(Ok(()), |index| index.check_current(footer, None))?;
+        let (group, column) = (footer.row_group(row_group)?, footer.schema().leaf(leaf)?);
+        let [tokens, substrings] =
+            [IndexKind::Tokens, IndexKind::Substrings].map(|kind| index.is_some_and(|index| index.has(leaf, kind)));
+        Ok(Self {
+            row_group,
+            leaf,
+            column: column.column_type(),
+            domain: Domain::of(column.column_type()),
+            is_repeated: column.is_repeated(),
+            evidence: Evidence::of(footer, group, column, &group.chunk_of(column)),
+            filter,
+            index,
+            text: (tokens || substrings).then(|| TextCollector::new(tokens, substrings)),
+            seen: Seen::default(),
+        })
+    }
+
+    /// Checks values as the file stores them: PLAIN bytes, with a BOOLEAN as one byte.
+    pub fn add_view(&mut self, values: &BinaryView<'_>) -> Result<()> {
+        self.column.check_width(values)?;
+        self.add_nulls(values.null_count() as u64);
+        let mut plain = Vec::new();
+        values.try_for_each_value(|value| {
+            match self.domain.map(|domain| (domain, domain.decode(value))) {
+                Some((domain, None)) if domain.is_float() => self.seen.nans += 1,
+                Some((domain, Some(key))) => self.check(domain, key, &mut plain),
+                _ => self.seen.others += 1,
+            }
+            Ok(())
+        })?;
+        self.text.as_mut().map_or(Ok(()), |text| text.add_view(values))
+    }
+
+    /// Counts nulls that were left out of the views.
+    pub fn add_nulls(&mut self, count: u64) {
+        self.seen.nulls = self.seen.nulls.saturating_add(count);
+    }
+
+    /// What is wrong, in words. Nothing if the chunk is sound.
+    pub fn finish(self) -> Vec<String> {
+        let Self { seen, evidence, .. } = &self;
+        let counts = [
+            (seen.out_of_bounds, "outside the statistics' bounds"),
+            (seen.not_in_filter, "missing from the file's bloom filter"),
+            (seen.not_in_index, "missing from the sidecar's bloom index"),
+            (seen.nulls * u64::from(evidence.no_nulls && !self.is_repeated), "null, where the statistics count none"),
+            (seen.nans * u64::from(evidence.no_nan), "NaN, where the statistics count none"),
+            (seen.others * u64::from(evidence.only_nan), "not NaN, where the statistics count only NaN"),
+            (
+                (seen.others + seen.nans) * u64::from(evidence.only_nulls),
+                "not null, where the statistics count only nulls",
+            ),
+        ];
+        let describe = |(count, what)| format!("{count} {} {what}", if count == 1 { "value is" } else { "values are" });
+        let mut problems: Vec<_> = counts.into_iter().filter(|&(count, _)| count > 0).map(describe).collect();
+
+        if let Some((index, text)) = self.index.zip(self.text.as_ref()) {
+            let trigrams = text.trigram_hashes();
+            for (content, hashes, what) in [
+                (Content::Tokens, text.token_hashes(), "tokens"),
+                (Content::Trigrams, &trigrams[..], "3-grams"),
+                (Content::Octagrams, text.octagram_hashes(), "8-grams"),
+            ] {
+                if !index.may_hold_all(self.row_group, self.leaf, content, hashes) {
+                    problems.push(format!("{what} are missing from the sidecar's {} index", content.kind()));
+                }
+            }
+            if text.folds_to_ascii() && !index.allows_for_folding(self.row_group, self.leaf) {
+                problems.push("the sidecar does not record a letter that folds to ASCII".to_owned());
+            }
+        }
+        problems
+    }
+
+    /// Goes from the key back to bytes, as a literal does, so that it is the prune's own probe that is checked.
+    fn check(&mut self, domain: Domain, key: Key, plain: &mut Vec<u8>) {
+        self.seen.others += 1;
+        let is_outside = self.evidence.bounds.as_ref().is_some_and(|bounds| key < bounds.min || key > bounds.max);
+        self.seen.out_of_bounds += u64::from(is_outside);
+
+        let (mut in_filter, mut in_index) = (self.filter.is_none(), self.index.is_none());
+        let (low, high) = domain.with_both_zeros(key.clone(), key);
+        for key in [low, high] {
+            if in_filter && in_index || domain.encode(&key, plain).is_none() {
+                break;
+            }
+            let hashes = domain.int96_filter_hashes(&key).unwrap_or_else(|| [sbbf::hash(plain); 2]);
+            in_filter |= self.filter.as_ref().is_some_and(|filter| hashes.iter().any(|&hash| filter.check_hash(hash)));
+            in_index |= self.index.is_some_and(|index| {
+                index.may_hold_all(self.row_group, self.leaf, Content::Values, &[domain.index_hash(plain)])
+            });
+        }
+        self.seen.not_in_filter += u64::from(!in_filter);
+        self.seen.not_in_index += u64::from(!in_index);
+    }
+}

@@ -1,0 +1,80 @@
+//! What the sidecar index and the footer cache share: a versioned, checksummed frame around postcard data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{ensure, error};
+use crate::{Result, limits, memory};
+
+/// A stored format. Its frame is 8 bytes of magic, a version, the body's CRC-32C and length, and then the body.
+pub(crate) struct Format {
+    pub(crate) name: &'static str,
+    pub(crate) magic: [u8; 8],
+    pub(crate) version: u32,
+    pub(crate) max_body_bytes: u64,
+}
+
+/// Bytes in a frame before its body.
+pub(crate) const HEAD_BYTES: usize = 24;
+
+impl Format {
+    /// Makes a frame whose body `write` appends.
+    pub(crate) fn frame(&self, write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<Vec<u8>> {
+        let mut frame = vec![0; HEAD_BYTES];
+        write(&mut frame)?;
+        let (head, body) = frame.split_at_mut(HEAD_BYTES);
+        self.check_size(body.len() as u64)?;
+        head[..8].copy_from_slice(&self.magic);
+        head[8..12].copy_from_slice(&self.version.to_le_bytes());
+        head[12..16].copy_from_slice(&crc32c::crc32c(body).to_le_bytes());
+        head[16..].copy_from_slice(&(body.len() as u64).to_le_bytes());
+        Ok(frame)
+    }
+
+    /// The length of the whole frame that `bytes` start with, from its head alone.
+    pub(crate) fn frame_length(&self, bytes: &[u8]) -> Result<u64> {
+        let name = self.name;
+        ensure!(bytes.len() >= HEAD_BYTES && bytes.starts_with(&self.magic), Corrupt, "it is not a pqskip {name}");
+        let version = u32::from_le_bytes(field(bytes, 8));
+        ensure!(
+            version == self.version,
+            Unsupported,
+            "the {name} has format version {version}, and this release reads version {}",
+            self.version
+        );
+        let body_bytes = u64::from_le_bytes(field(bytes, 16));
+        self.check_size(body_bytes)?;
+        Ok(HEAD_BYTES as u64 + body_bytes)
+    }
+
+    /// The checked body of the frame that `bytes` start with.
+    pub(crate) fn body<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8]> {
+        let length = self.frame_length(bytes)?;
+        ensure!(length <= bytes.len() as u64, Corrupt, "the {} is cut short", self.name);
+        let body = &bytes[HEAD_BYTES..length as usize];
+        let intact = crc32c::crc32c(body) == u32::from_le_bytes(field(bytes, 12));
+        ensure!(intact, Corrupt, "the {} is damaged: its checksum does not match", self.name);
+        Ok(body)
+    }
+
+    fn check_size(&self, body_bytes: u64) -> Result<()> {
+        limits::check(&format!("the size of the {}", self.name), body_bytes, self.max_body_bytes)
+    }
+}
+
+fn field<const N: usize>(head: &[u8], offset: usize) -> [u8; N] {
+    std::array::from_fn(|index| head[offset + index])
+}
+
+/// Appends a value.
+pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
+    let failed = |cause| error!(InvalidArgument, "cannot encode a value: {cause}");
+    let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).map_err(failed)?;
+    memory::reserve(bytes, size)?;
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).map_err(failed)?;
+    Ok(())
+}
+
+/// Reads a value, and gives the bytes that follow it.
+pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<(T, &'a [u8])> {
+    postcard::take_from_bytes(bytes).map_err(|cause| error!(Corrupt, "stored data does not decode: {cause}"))
+}
