@@ -1,3 +1,53 @@
-//! The `pqskip` command.
+//! The `pqskip` command: a host of the library like any other, and the only code that opens files.
 
-fn main() {}
+mod exit;
+mod files;
+mod names;
+mod reads;
+mod replace;
+mod terminal;
+
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use clap::{Parser, Subcommand};
+use pqskip::sbbf::Kernel;
+
+use crate::exit::{Failure, Outcome};
+
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} ({} kernel)", env!("CARGO_PKG_VERSION"), Kernel::active().map_or("no", Kernel::name)));
+
+/// Tells which row groups of Parquet files cannot match a predicate.
+#[derive(Parser)]
+#[command(name = "pqskip", version = VERSION.as_str(), after_help = exit::HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say which row groups have to be read for a predicate, and why
+    Prune,
+    /// Build sidecar indexes for files, without rewriting them
+    Index,
+    /// Describe files: their columns, row groups, filters and indexes
+    Inspect,
+    /// Check that statistics, filters and sidecars cover every stored value
+    Verify,
+}
+
+fn run() -> Result<Outcome, Failure> {
+    Kernel::active().map_err(Failure::usage)?;
+    match Cli::parse().command {
+        Command::Prune => Err(Failure::usage("prune is not available")),
+        Command::Index => Err(Failure::usage("index is not available")),
+        Command::Inspect => Err(Failure::usage("inspect is not available")),
+        Command::Verify => Err(Failure::usage("verify is not available")),
+    }
+}
+
+fn main() -> ExitCode {
+    exit::status(run())
+}

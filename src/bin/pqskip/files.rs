@@ -1,0 +1,195 @@
+//! Finds the files that the PATHs name, and their sidecars.
+
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File, Metadata};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use pqskip::footer::FileTags;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::exit::Failure;
+use crate::terminal;
+
+/// The arguments that every subcommand takes.
+#[derive(clap::Args)]
+pub(crate) struct Paths {
+    /// Parquet files, or directories to search
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Sidecars are under DIR, not in _pqskip/ beside each file
+    #[arg(long, value_name = "DIR")]
+    index_dir: Option<PathBuf>,
+}
+
+/// One version of a file: the one that stood at its path when it was listed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Source {
+    pub(crate) path: PathBuf,
+    pub(crate) size: u64,
+    /// Seconds and nanoseconds since 1970.
+    mtime: (i64, i64),
+    inode: u64,
+}
+
+/// A file that should be Parquet.
+#[derive(Debug)]
+pub(crate) struct DataFile {
+    pub(crate) source: Source,
+    /// Its path from the root, which does not depend on the working directory.
+    pub(crate) absolute: PathBuf,
+    /// Where its sidecar is, or would be.
+    pub(crate) sidecar_path: PathBuf,
+    pub(crate) sidecar: Option<Source>,
+}
+
+/// A path that could not be listed.
+#[derive(Debug)]
+pub(crate) struct Unlisted {
+    pub(crate) path: PathBuf,
+    pub(crate) reason: String,
+}
+
+/// The files, each once: in the order of the PATHs, and by name within a directory.
+#[derive(Debug, Default)]
+pub(crate) struct Listing {
+    pub(crate) files: Vec<DataFile>,
+    /// The caller reports these, and exits with 1.
+    pub(crate) unlisted: Vec<Unlisted>,
+}
+
+impl Paths {
+    /// It is a failure if there is nothing to list, since an empty answer would read as "no row matches".
+    pub(crate) fn list(&self) -> Result<Listing, Failure> {
+        let (mut listing, mut seen) = (Listing::default(), HashSet::new());
+        for root in &self.paths {
+            let absolute_root = std::path::absolute(root).unwrap_or_else(|_| root.clone());
+            let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+            for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry)) {
+                let (path, file) = match entry {
+                    Ok(entry) if entry.file_type().is_dir() => continue,
+                    Ok(entry) => {
+                        let below = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                        let absolute = absolute_root.components().chain(below.components()).collect::<PathBuf>();
+                        if !seen.insert(absolute.clone()) {
+                            continue;
+                        }
+                        let file = self.data_file(entry.path(), absolute);
+                        (entry.into_path(), file)
+                    }
+                    // The files of a folder that links back to its ancestor are listed already.
+                    Err(error) if error.loop_ancestor().is_some() => continue,
+                    Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
+                    Err(error) => {
+                        let path = error.path().unwrap_or(root).to_owned();
+                        (path, Err(error.into_io_error().unwrap_or(io::ErrorKind::Other.into())))
+                    }
+                };
+                match file {
+                    Ok(file) => listing.files.push(file),
+                    Err(error) => listing.unlisted.push(Unlisted { path, reason: error.to_string() }),
+                }
+            }
+        }
+        if listing.files.is_empty() && listing.unlisted.is_empty() {
+            let paths: Vec<_> = self.paths.iter().map(|path| shown(path)).collect();
+            return Err(Failure::failed(format_args!("there are no files in {}", paths.join(", "))));
+        }
+        Ok(listing)
+    }
+
+    fn data_file(&self, path: &Path, absolute: PathBuf) -> io::Result<DataFile> {
+        let source = Source::at(path)?;
+        let sidecar_path = match &self.index_dir {
+            None => sidecar_path(path, None),
+            Some(index_dir) => sidecar_path(&absolute, Some(index_dir)),
+        };
+        let sidecar_path = sidecar_path.map_err(io::Error::other)?;
+        let sidecar = Source::at(&sidecar_path).inspect_err(|error| {
+            if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) {
+                terminal::warning(format_args!("{}: the sidecar index is ignored: {error}", shown(&sidecar_path)));
+            }
+        });
+        Ok(DataFile { source, absolute, sidecar: sidecar.ok(), sidecar_path })
+    }
+}
+
+/// What Spark, Hive and Arrow leave out of a directory, and sidecars.
+fn is_left_out(entry: &DirEntry) -> bool {
+    let name = entry.file_name().as_bytes();
+    let kind = entry.file_type();
+    if kind.is_dir() {
+        // A partition column's name may start with an underscore.
+        return is_hidden(entry.path()) && !(name.starts_with(b"_") && name.contains(&b'='));
+    }
+    let is_litter = [".crc", "._COPYING_", "_$folder$", ".pqskip"].iter().any(|end| name.ends_with(end.as_bytes()));
+    is_hidden(entry.path()) || is_litter || !kind.is_file()
+}
+
+fn is_hidden(path: &Path) -> bool {
+    matches!(path.file_name().map(OsStr::as_bytes), Some([b'.' | b'_', ..]))
+}
+
+/// The library's function takes text and changes only ASCII, so each byte of a path can stand as one character.
+fn sidecar_path(file: &Path, index_dir: Option<&Path>) -> pqskip::Result<PathBuf> {
+    let widen = |path: &Path| path.as_os_str().as_bytes().iter().copied().map(char::from).collect::<String>();
+    let sidecar = pqskip::index::sidecar_path(&widen(file), index_dir.map(widen).as_deref())?;
+    Ok(OsString::from_vec(sidecar.chars().map(|c| c as u8).collect()).into())
+}
+
+/// A path as text, for output.
+pub(crate) fn shown(path: &Path) -> String {
+    terminal::text_of(path.as_os_str().as_bytes())
+}
+
+impl Source {
+    /// The file that stands at `path` now.
+    pub(crate) fn at(path: &Path) -> io::Result<Self> {
+        let metadata = fs::metadata(path)?;
+        // Opening a pipe would wait for its writer.
+        if metadata.is_file() { Ok(Self::of(path, &metadata)) } else { Err(io::Error::other("not a regular file")) }
+    }
+
+    /// Opens the file, unless it has changed since it was listed.
+    pub(crate) fn open(&self) -> io::Result<File> {
+        let file = File::open(&self.path)?;
+        self.check_is(&file.metadata()?)?;
+        Ok(file)
+    }
+
+    /// Fails if the file has changed since it was listed.
+    pub(crate) fn check_unchanged(&self) -> io::Result<()> {
+        self.check_is(&fs::metadata(&self.path)?)
+    }
+
+    pub(crate) fn tags(&self) -> FileTags {
+        let (seconds, nanos) = self.mtime;
+        FileTags { mtime_ms: Some(seconds.saturating_mul(1000).saturating_add(nanos / 1_000_000)), etag: None }
+    }
+
+    fn of(path: &Path, metadata: &Metadata) -> Self {
+        let mtime = (metadata.mtime(), metadata.mtime_nsec());
+        Self { path: path.to_owned(), size: metadata.len(), mtime, inode: metadata.ino() }
+    }
+
+    fn check_is(&self, metadata: &Metadata) -> io::Result<()> {
+        let is_same = *self == Self::of(&self.path, metadata);
+        if is_same { Ok(()) } else { Err(io::Error::other("the file changed while it was being read")) }
+    }
+}
+
+/// Its path, as it was given.
+impl fmt::Display for DataFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&shown(&self.source.path))
+    }
+}
+
+impl fmt::Display for Unlisted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", shown(&self.path), self.reason)
+    }
+}
