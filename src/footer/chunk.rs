@@ -14,6 +14,8 @@ const DATA_PAGE_V2: i32 = 3;
 pub struct Chunk<'a> {
     /// Its values, nulls included.
     pub value_count: Option<u64>,
+    /// The number that the format gives its compression codec.
+    pub codec: Option<i32>,
     /// Its stored size.
     pub compressed_bytes: u64,
     /// Its size before compression.
@@ -110,6 +112,7 @@ impl<'a> Chunk<'a> {
                     }
                 }
                 (3, thrift::LIST) => same_path = read_is_path_of(reader, leaf)?,
+                (4, thrift::I32) => self.codec = Some(reader.i32()?),
                 (5, thrift::I64) => self.value_count = read_count(reader)?,
                 (6, thrift::I64) => self.uncompressed_bytes = read_count(reader)?.unwrap_or(0),
                 (7, thrift::I64) => self.compressed_bytes = read_count(reader)?.unwrap_or(0),

@@ -24,6 +24,7 @@ pub(crate) struct PackedFooter<'a> {
 struct PackedChunk<'a> {
     flags: u8,
     value_count: Option<u64>,
+    codec: Option<i32>,
     compressed_bytes: u64,
     uncompressed_bytes: u64,
     data_page_offset: u64,
@@ -101,6 +102,7 @@ impl<'a> Chunk<'a> {
         PackedChunk {
             flags: flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).sum(),
             value_count: self.value_count,
+            codec: self.codec,
             compressed_bytes: self.compressed_bytes,
             uncompressed_bytes: self.uncompressed_bytes,
             data_page_offset: self.data_page_offset,
@@ -124,6 +126,7 @@ impl<'a> Chunk<'a> {
         let [legacy_min, legacy_max] = packed.legacy.unwrap_or([packed.min, packed.max]);
         let chunk = Self {
             value_count: packed.value_count,
+            codec: packed.codec,
             compressed_bytes: packed.compressed_bytes,
             uncompressed_bytes: packed.uncompressed_bytes,
             data_page_offset: packed.data_page_offset,

@@ -35,8 +35,8 @@ pub(super) struct Node {
     pub(super) leaves: Range<u32>,
     pub(super) is_leaf: bool,
     pub(super) is_list: bool,
-    /// Whether it or an ancestor is optional or repeated.
-    pub(super) nullable: bool,
+    /// How many of it and its ancestors are optional or repeated.
+    pub(super) definitions: u16,
     /// How many of it and its ancestors are repeated.
     pub(super) repetitions: u16,
 }
@@ -230,12 +230,22 @@ impl<'a> Leaf<'a> {
 
     /// Whether a row may have no value for it.
     pub fn is_nullable(self) -> bool {
-        self.field().facts().nullable
+        self.max_definition_level() > 0
     }
 
     /// Whether it lies in a list or a map, so that a row may have many values for it.
     pub fn is_repeated(self) -> bool {
-        self.field().facts().repetitions > 0
+        self.max_repetition_level() > 0
+    }
+
+    /// How many of it and its ancestors are optional or repeated, which a reader of its pages has to know.
+    pub fn max_definition_level(self) -> u16 {
+        self.field().facts().definitions
+    }
+
+    /// How many of it and its ancestors are repeated.
+    pub fn max_repetition_level(self) -> u16 {
+        self.field().facts().repetitions
     }
 
     pub(crate) fn order(self) -> Order {

@@ -122,11 +122,11 @@ impl Schema {
         let column_type = if parent.is_some() { element.column_type()? } else { None };
         // The root's own repetition means nothing. A missing one counts as optional and an unknown one as
         // repeated, since those prove the least.
-        let (nullable, repetitions) = parent.map_or((false, 0), |parent| {
+        let (definitions, repetitions) = parent.map_or((0, 0), |parent| {
             let parent = &self.nodes[parent as usize];
             let repetition = element.repetition.unwrap_or(OPTIONAL);
             let repeated = !matches!(repetition, REQUIRED | OPTIONAL);
-            (parent.nullable || repetition != REQUIRED, parent.repetitions + u16::from(repeated))
+            (parent.definitions + u16::from(repetition != REQUIRED), parent.repetitions + u16::from(repeated))
         });
 
         let (name, name_start) = (String::from_utf8_lossy(element.name), self.names.len());
@@ -144,7 +144,7 @@ impl Schema {
             leaves: first_leaf..first_leaf,
             is_leaf: column_type.is_some(),
             is_list: element.annotation == Some(Annotation::List),
-            nullable,
+            definitions,
             repetitions,
         });
         Ok(children)
