@@ -1,0 +1,3 @@
+//! The footer, the predicates and the pruner, on files that the parquet crate writes.
+
+mod sample;
