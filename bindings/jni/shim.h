@@ -1,0 +1,85 @@
+// What the files of the JNI shim share.
+//
+// The shim converts and holds no logic. Java has checked every offset and length, and holds a lock on every
+// handle that it passes. Text crosses as UTF-8 in byte arrays, never in JNI's modified form.
+#ifndef PQSKIP_SHIM_H
+#define PQSKIP_SHIM_H
+
+#include <jni.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "dev_pqskip_Native.h"
+#include "pqskip.h"
+
+// Defines a method of dev.pqskip.Native, with `env` in scope.
+#define NATIVE(type, name, ...)                                                                  \
+    JNIEXPORT type JNICALL Java_dev_pqskip_Native_##name(JNIEnv *env __attribute__((unused)), \
+                                                         jclass native __attribute__((unused)), ##__VA_ARGS__)
+
+// A constant of dev.pqskip.Native.
+#define JAVA(name) dev_pqskip_Native_##name
+
+static inline void *pointer(jlong address) { return (void *)(intptr_t)address; }
+
+static inline jlong address_of(const void *handle) { return (jlong)(intptr_t)handle; }
+
+// Whether a call succeeded. If not, this throws its error and frees it.
+bool succeeded(JNIEnv *env, pqskip_status status, pqskip_error **error);
+
+static inline bool has_thrown(JNIEnv *env) { return (*env)->ExceptionCheck(env); }
+
+// Runs a function of pqskip.h, less its last argument. If that fails, it throws and is false.
+#define CALL(function, ...)                                      \
+    __extension__({                                              \
+        pqskip_error *error_ = NULL;                             \
+        succeeded(env, function(__VA_ARGS__, &error_), &error_); \
+    })
+
+// As CALL, but skipped and false if an earlier step has thrown.
+#define TRY(...) __extension__({ !has_thrown(env) && CALL(__VA_ARGS__); })
+
+// Each of these gives NULL once it has thrown.
+void *allocate(JNIEnv *env, size_t count, size_t size);
+jbyteArray to_byte_array(JNIEnv *env, pqskip_slice bytes);
+jlongArray to_long_array(JNIEnv *env, const jlong *values, size_t count);
+jobjectArray new_byte_arrays(JNIEnv *env, size_t count);
+// Frees `buffer`.
+jbyteArray drain_buffer(JNIEnv *env, pqskip_buffer *buffer);
+
+// Stores a copy of `bytes` in a byte[][].
+bool store_bytes(JNIEnv *env, jobjectArray arrays, size_t index, pqskip_slice bytes);
+
+// A copy of a whole byte[], which lasts until the end of the scope. A null array has NULL data. It does nothing
+// if an exception is pending, so several may be declared before one TRY.
+#define COPY(name, array) __attribute__((cleanup(free_copy))) pqskip_slice name = copy_array(env, array)
+pqskip_slice copy_array(JNIEnv *env, jbyteArray array);
+void free_copy(pqskip_slice *copy);
+
+// The arguments of a function that consumes bytes.
+typedef struct {
+    const uint8_t *data;
+    size_t length;
+    pqskip_release_fn release;
+    void *context;
+} loan;
+
+// Prepares part of a byte[] or of a direct buffer for such a function, which must then be called.
+bool open_loan(JNIEnv *env, jobject source, jint mode, jint offset, jint length, loan *out);
+
+// What is done with some values while their array is pinned, so it must not use JNI or release a loan. A check
+// writes a bit for each value to `bitmap`.
+typedef pqskip_status (*bytes_fn)(void *context, const uint8_t *value, size_t length, pqskip_error **error);
+typedef pqskip_status (*numbers_fn)(void *handle, jint type, const void *values, size_t count, uint8_t *bitmap,
+                                    pqskip_error **error);
+typedef pqskip_status (*view_fn)(void *handle, const pqskip_view *view, uint8_t *bitmap, size_t bitmap_length,
+                                 pqskip_error **error);
+
+// These pin one array, for a bounded piece of it at a time. `bitmap` is null unless the call is a check.
+void with_bytes(JNIEnv *env, jbyteArray array, jint offset, jint length, bytes_fn use, void *context);
+void with_numbers(JNIEnv *env, jarray array, jint type, jint offset, jint count, jbyteArray bitmap, numbers_fn use,
+                  void *handle);
+void with_ranges(JNIEnv *env, jbyteArray array, jintArray starts, jintArray ends, jint count, jbyteArray bitmap,
+                 view_fn use, void *handle);
+
+#endif
