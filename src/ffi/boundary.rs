@@ -6,10 +6,10 @@ use std::{ptr, slice, str};
 
 use bytes::Bytes;
 
-use super::buffer::pqskip_release_fn;
+use super::buffer::{pqskip_release_fn, pqskip_slice};
 use super::error::{PQSKIP_OK, pqskip_error, pqskip_status};
 use crate::error::{ensure, error};
-use crate::{Result, memory};
+use crate::{Error, Result, memory};
 
 /// Runs an export's body, and turns its error or panic into a status and an error object.
 #[inline]
@@ -50,6 +50,60 @@ pub(super) fn create<T>(
     body: impl FnOnce() -> Result<T>,
 ) -> pqskip_status {
     answer(out, ptr::null_mut(), error, || body().map(into_handle))
+}
+
+/// Runs an export that gives one of an object's numbered properties, which the object may lack.
+pub(super) fn answer_property(
+    value: Option<&mut i64>,
+    mut is_set: Option<&mut u8>,
+    error: Option<&mut *mut pqskip_error>,
+    body: impl FnOnce() -> Result<Option<i64>>,
+) -> pqskip_status {
+    set(&mut is_set, 0);
+    answer(value, 0, error, || {
+        let property = body()?;
+        set(&mut is_set, property.is_some().into());
+        Ok(property.unwrap_or(0))
+    })
+}
+
+pub(super) fn unknown_property(of: &str, property: i32) -> Error {
+    error!(InvalidArgument, "{property} is not a property of {of}")
+}
+
+/// Runs an export that writes the parts of a path to the host's array, and says how many there are.
+///
+/// # Safety
+/// As for [`array_mut`], of `parts` and `capacity`.
+pub(super) unsafe fn answer_path<'a>(
+    parts: *mut pqskip_slice,
+    capacity: usize,
+    count: Option<&mut usize>,
+    error: Option<&mut *mut pqskip_error>,
+    body: impl FnOnce() -> Result<Vec<&'a str>>,
+) -> pqskip_status {
+    call(error, || {
+        let count = required(count, "count")?;
+        *count = 0;
+        // SAFETY: the caller's promise.
+        let (parts, path) = (unsafe { array_mut(parts, capacity, "parts") }?, body()?);
+        *count = path.len();
+        ensure!(path.len() <= capacity, OutOfRange, "the path has {count} parts, and there is room for {capacity}");
+        parts.iter_mut().zip(path).for_each(|(part, name)| *part = pqskip_slice::of(name));
+        Ok(())
+    })
+}
+
+/// Changes the object in `slot`. A panic leaves the slot empty, so that a half-changed object never gives an answer.
+pub(super) fn unless_broken<T, R>(
+    slot: &mut Option<T>,
+    why_empty: &str,
+    change: impl FnOnce(&mut T) -> Result<R>,
+) -> Result<R> {
+    let mut object = slot.take().ok_or_else(|| error!(InvalidState, "{why_empty}"))?;
+    let outcome = change(&mut object);
+    *slot = Some(object);
+    outcome
 }
 
 /// Gives `value` to the host, which frees it with its type's `_free`.
@@ -115,6 +169,21 @@ pub(super) unsafe fn array_mut<'a, T>(data: *mut T, count: usize, name: &str) ->
     Ok(unsafe { slice::from_raw_parts_mut(data, count) })
 }
 
+/// Borrows the handles in the host's array.
+///
+/// # Safety
+/// As for [`array`], and each item is NULL or a handle that lasts for `'a`.
+pub(super) unsafe fn handles<'a, T: 'a>(list: *const *const T, count: usize, name: &str) -> Result<Vec<&'a T>> {
+    // SAFETY: the caller's promise.
+    let list = unsafe { array(list, count, name) }?;
+    let mut handles = memory::with_capacity(count)?;
+    for (index, handle) in list.iter().enumerate() {
+        // SAFETY: the caller's promise.
+        handles.push(unsafe { handle.as_ref() }.ok_or_else(|| error!(InvalidArgument, "{name}[{index}] is NULL"))?);
+    }
+    Ok(handles)
+}
+
 /// Borrows the host's UTF-8 text.
 ///
 /// # Safety
@@ -148,6 +217,44 @@ impl Loan {
     pub(super) fn into_bytes(self) -> Result<Bytes> {
         let bytes = self.bytes.clone()?;
         Ok(if self.release.is_some() { Bytes::from_owner(self) } else { memory::copy(bytes)?.into() })
+    }
+
+    /// The bytes in place.
+    ///
+    /// # Safety
+    /// If there is no release function, nothing refers to them once the export returns.
+    pub(super) unsafe fn into_bytes_in_place(self) -> Result<Bytes> {
+        self.bytes.clone()?;
+        Ok(Bytes::from_owner(self))
+    }
+
+    /// The bytes of each of `buffers`, as [`into_bytes`](Self::into_bytes) gives them. The last to go ends the loan.
+    ///
+    /// # Safety
+    /// What [`new`](Self::new) asks of its bytes holds for each buffer.
+    pub(super) unsafe fn split(self, buffers: &[pqskip_slice]) -> impl Iterator<Item = Result<Bytes>> {
+        let (is_lent, loan) = (self.release.is_some(), Bytes::from_owner(self));
+        buffers.iter().map(move |buffer| {
+            // SAFETY: the caller's promise. The slice is only lent on together with the loan.
+            let bytes = unsafe { array(buffer.data, buffer.length, "a buffer's data") }?;
+            Ok(if is_lent {
+                Bytes::from_owner(Share { bytes, _loan: loan.clone() })
+            } else {
+                memory::copy(bytes)?.into()
+            })
+        })
+    }
+}
+
+/// One of several buffers that were lent together.
+struct Share {
+    bytes: &'static [u8],
+    _loan: Bytes,
+}
+
+impl AsRef<[u8]> for Share {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes
     }
 }
 

@@ -12,6 +12,10 @@ mod boundary;
 mod buffer;
 mod error;
 mod types;
+mod version;
+
+mod decoder;
+mod read_options;
 
 mod view;
 
@@ -20,3 +24,23 @@ mod sbbf_batch;
 
 mod token_filter;
 mod tokens;
+
+mod footer;
+mod footer_leaf;
+mod footer_row_group;
+
+mod column;
+mod predicate;
+mod predicate_text;
+mod scalar;
+mod scalar_list;
+
+mod chunk_filter;
+
+mod chunk_builder;
+mod file_tags;
+mod index;
+mod index_builder;
+
+mod reason;
+mod verdicts;

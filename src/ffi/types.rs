@@ -26,6 +26,19 @@ pub(super) fn physical_type(code: pqskip_physical_type) -> Result<PhysicalType> 
     PhysicalType::from_code(code).ok_or_else(|| error!(InvalidArgument, "{code} is not a physical type"))
 }
 
+pub(super) fn physical_type_code(physical: PhysicalType) -> pqskip_physical_type {
+    match physical {
+        PhysicalType::Boolean => PQSKIP_PHYSICAL_BOOLEAN,
+        PhysicalType::Int32 => PQSKIP_PHYSICAL_INT32,
+        PhysicalType::Int64 => PQSKIP_PHYSICAL_INT64,
+        PhysicalType::Int96 => PQSKIP_PHYSICAL_INT96,
+        PhysicalType::Float => PQSKIP_PHYSICAL_FLOAT,
+        PhysicalType::Double => PQSKIP_PHYSICAL_DOUBLE,
+        PhysicalType::ByteArray => PQSKIP_PHYSICAL_BYTE_ARRAY,
+        PhysicalType::FixedLenByteArray => PQSKIP_PHYSICAL_FIXED_LEN_BYTE_ARRAY,
+    }
+}
+
 pub(super) fn time_unit(code: pqskip_time_unit) -> Result<TimeUnit> {
     match code {
         PQSKIP_UNIT_SECONDS => Ok(TimeUnit::Seconds),
