@@ -1,6 +1,6 @@
 //! Converts an Arrow array to a leaf's PLAIN bytes, since Arrow's decimals, dates and units differ from a file's.
 
-use crate::error::{ensure, error};
+use crate::error::error;
 use crate::footer::ColumnType;
 use crate::predicate::{Domain, Meaning, Scalar};
 use crate::values::{ArrowColumn, ArrowType, BinaryView, PhysicalType, TimeUnit};
@@ -22,12 +22,9 @@ pub(super) fn as_plain(
     if is_plain(data_type, column, domain) {
         return sink(array.values()?);
     }
-    // A reader that gives an INT96 in a coarser unit has cut its nanoseconds off.
-    let may_be_cut =
-        column.physical == PhysicalType::Int96 && data_type != (ArrowType::Timestamp { unit: TimeUnit::Nanos });
+    check_is_unambiguous(data_type, column, domain)?;
     let inexact =
         || error!(InvalidArgument, "an Arrow value of type {data_type:?} does not convert exactly to {column}");
-    ensure!(!may_be_cut, InvalidArgument, "an INT96 leaf takes Arrow timestamps in nanoseconds only");
 
     let (mut data, mut offsets, mut plain) = (Vec::new(), vec![0], Vec::new());
     array.try_for_each_value(|native| {
@@ -47,6 +44,22 @@ pub(super) fn as_plain(
     sink(&BinaryView::from_offsets64(&data, &offsets, None)?)
 }
 
+/// Refuses the types whose values would convert, but may not be those that the file stores.
+fn check_is_unambiguous(data_type: ArrowType, column: ColumnType, domain: Domain) -> Result<()> {
+    let doubt = match (data_type, domain.meaning) {
+        (
+            ArrowType::Time { unit, .. } | ArrowType::Timestamp { unit },
+            Meaning::Time(TimeUnit::Nanos) | Meaning::Timestamp(TimeUnit::Nanos),
+        ) if unit != TimeUnit::Nanos => "a reader may have cut the nanoseconds off",
+        (ArrowType::Int { .. }, Meaning::Decimal { scale }) if scale != 0 => "an integer may be scaled or unscaled",
+        (ArrowType::Float16 | ArrowType::Float32, Meaning::Float(_)) if column.width() == Some(8) => {
+            "a reader may have rounded the doubles"
+        }
+        _ => return Ok(()),
+    };
+    Err(error!(InvalidArgument, "a leaf of {column} takes no Arrow array of type {data_type:?}, since {doubt}"))
+}
+
 /// Whether Arrow's own bytes are the file's.
 fn is_plain(data_type: ArrowType, column: ColumnType, domain: Domain) -> bool {
     let has_width = |bytes| column.width() == Some(bytes);
@@ -55,6 +68,7 @@ fn is_plain(data_type: ArrowType, column: ColumnType, domain: Domain) -> bool {
         | (ArrowType::Binary | ArrowType::FixedSizeBinary { .. }, Meaning::Bytes | Meaning::Uuid)
         | (ArrowType::Boolean, Meaning::Boolean)
         | (ArrowType::Date32, Meaning::Date) => true,
+        (ArrowType::FixedSizeBinary { .. }, _) if column.physical == PhysicalType::Int96 => true,
         (ArrowType::Float16, Meaning::Float(_)) => has_width(2),
         (ArrowType::Float32, Meaning::Float(_)) => has_width(4),
         (ArrowType::Float64, Meaning::Float(_)) => has_width(8),

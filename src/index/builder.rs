@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::Xxh3;
 
 use super::directory::{Content, Directory, FORMAT, StoredChunk, StoredDirectory, StoredSection};
 use super::stripes::{Stripes, choose_stripe_bits};
-use super::{ChunkBuilder, IndexKind, pages};
+use super::{ChunkBuilder, Index, IndexKind, pages};
 use crate::error::{ensure, error};
 use crate::footer::{FileTags, Footer};
 use crate::predicate::{Domain, Meaning};
@@ -18,6 +19,10 @@ use crate::{Result, limits, memory, stored};
 /// The usual false-positive rate of an index. At the 1% of Parquet's own filters, a list of 200 absent keys keeps
 /// nearly every row group.
 pub const DEFAULT_RATE: f64 = 0.001;
+/// Below this a filter's size grows as fast as its rate falls.
+const LOWEST_RATE: f64 = 1e-9;
+/// There are many 8-grams, and a needle usually has several, so their filter may be a poor one (about 10%).
+const BITS_PER_OCTAGRAM: f64 = 6.0;
 
 /// Builds the sidecar of one file. Clones share one index, so threads may build its chunks side by side.
 ///
@@ -30,12 +35,15 @@ struct Shared {
     footer: Footer,
     tags: FileTags,
     sections: Mutex<Sections>,
+    /// The size of the filters in `sections`. It changes only under their lock.
+    filter_bytes: AtomicU64,
 }
 
 type Sections = BTreeMap<(usize, Content), Section>;
 
 struct Section {
     rate: f64,
+    bits_per_hash: f64,
     /// By row group.
     chunks: Vec<Option<ClosedChunk>>,
 }
@@ -57,12 +65,19 @@ impl IndexBuilder {
     /// Starts the index of the file with this footer. Take `tags` before reading the file, and store the index
     /// only if they are the same afterwards.
     pub fn new(footer: &Footer, tags: FileTags) -> Self {
-        Self(Arc::new(Shared { footer: footer.clone(), tags, sections: Mutex::default() }))
+        Self(Arc::new(Shared {
+            footer: footer.clone(),
+            tags,
+            sections: Mutex::default(),
+            filter_bytes: AtomicU64::new(0),
+        }))
     }
 
-    /// Indexes a leaf, with a false-positive `rate` for each key. A leaf may have each kind once.
+    /// Indexes a leaf, with a false-positive `rate` for each key, from 1e-9 to below 1. A leaf may have each kind
+    /// once.
     pub fn add_column(&self, leaf: usize, kind: IndexKind, rate: f64) -> Result<()> {
-        sbbf::bits_per_value(rate)?;
+        let bits = sbbf::bits_per_value(rate)?;
+        ensure!(rate >= LOWEST_RATE, LimitExceeded, "the rate {rate:e} is below an index's limit of {LOWEST_RATE:e}");
         let (column, domain) = (self.0.footer.schema().leaf(leaf)?, self.domain_of(leaf)?);
         ensure!(
             kind == IndexKind::Bloom || domain.meaning == Meaning::Bytes,
@@ -71,16 +86,35 @@ impl IndexBuilder {
             column.column_type()
         );
         let mut sections = self.sections();
-        for &content in kind.contents() {
-            ensure!(
-                !sections.contains_key(&(leaf, content)),
-                InvalidState,
-                "column {column} already has a {kind} index"
-            );
-            sections.insert(
-                (leaf, content),
-                Section { rate, chunks: memory::filled(None, self.0.footer.row_group_count())? },
-            );
+        let is_new = !sections.contains_key(&(leaf, kind.contents()[0]));
+        ensure!(is_new, InvalidState, "column {column} already has a {kind} index");
+        // A section takes at least a byte of the directory for each row group.
+        let row_groups = self.0.footer.row_group_count();
+        let least = (sections.len() + kind.contents().len()) as u64 * row_groups as u64;
+        limits::check("the size of the index's directory", least, limits::MAX_INDEX_DIRECTORY_BYTES)?;
+
+        let section = |&content| {
+            let bits_per_hash = if content == Content::Octagrams { BITS_PER_OCTAGRAM } else { bits };
+            Ok(((leaf, content), Section { rate, bits_per_hash, chunks: memory::filled(None, row_groups)? }))
+        };
+        sections.extend(kind.contents().iter().map(section).collect::<Result<Vec<_>>>()?);
+        Ok(())
+    }
+
+    /// Takes a leaf's index of one kind from an earlier sidecar, so that its values need not be read again.
+    ///
+    /// `earlier` comes from [`Index::decoder`], and must be current for this builder's footer and tags.
+    pub fn copy_column(&self, earlier: &Index, leaf: usize, kind: IndexKind) -> Result<()> {
+        earlier.check_current(&self.0.footer, Some(&self.0.tags))?;
+        let rate = earlier.rate_of(leaf, kind);
+        let rate = rate.ok_or_else(|| error!(OutOfRange, "the earlier sidecar has no {kind} index of leaf {leaf}"))?;
+        self.add_column(leaf, kind, rate)?;
+        for row_group in 0..self.0.footer.row_group_count() {
+            let mut chunks = Vec::new();
+            for &content in kind.contents() {
+                chunks.extend(earlier.chunk(row_group, leaf, content)?.map(|chunk| (content, chunk)));
+            }
+            self.record(row_group, leaf, chunks)?;
         }
         Ok(())
     }
@@ -90,9 +124,9 @@ impl IndexBuilder {
         let (group, column) = (self.0.footer.row_group(row_group)?, self.0.footer.schema().leaf(leaf)?);
         let sections = self.sections();
         let of_leaf = sections.range((leaf, Content::Values)..=(leaf, Content::Octagrams));
-        let rates: Vec<_> = of_leaf.map(|(&(_, content), section)| (content, section.rate)).collect();
-        ensure!(!rates.is_empty(), InvalidState, "column {column} has not been added to the index");
-        Ok(ChunkBuilder::new(self.clone(), group, column, self.domain_of(leaf)?, rates))
+        let wanted: Vec<_> = of_leaf.map(|(&(_, content), section)| (content, section.bits_per_hash)).collect();
+        ensure!(!wanted.is_empty(), InvalidState, "column {column} has not been added to the index");
+        Ok(ChunkBuilder::new(self.clone(), group, column, self.domain_of(leaf)?, wanted))
     }
 
     /// The bytes of the sidecar. A chunk that has not been closed is recorded as unindexed.
@@ -116,11 +150,20 @@ impl IndexBuilder {
     }
 
     /// Records a chunk's filters, in place of any earlier ones.
-    pub(super) fn record(&self, row_group: usize, leaf: usize, chunks: Vec<(Content, ClosedChunk)>) {
+    pub(super) fn record(&self, row_group: usize, leaf: usize, chunks: Vec<(Content, ClosedChunk)>) -> Result<()> {
         let mut sections = self.sections();
+        let bytes_of = |chunk: &ClosedChunk| size_of_val(chunk.blocks()) as u64;
+        let mut total = self.0.filter_bytes.load(Ordering::Relaxed);
+        for (content, chunk) in &chunks {
+            total += bytes_of(chunk);
+            total -= sections[&(leaf, *content)].chunks[row_group].as_ref().map_or(0, bytes_of);
+        }
+        limits::check("the index's size", total, limits::MAX_INDEX_BYTES)?;
+        self.0.filter_bytes.store(total, Ordering::Relaxed);
         for (content, chunk) in chunks {
             sections.entry((leaf, content)).and_modify(|section| section.chunks[row_group] = Some(chunk));
         }
+        Ok(())
     }
 
     fn describe(&self, sections: &Sections) -> Result<StoredDirectory> {
@@ -174,9 +217,9 @@ impl Section {
         for stripe in 0..stripes.count() {
             for (row_group, chunk) in self.chunks.iter().enumerate() {
                 let Some(chunk) = chunk else { continue };
-                let blocks = &chunk.blocks()[stripes.first_in_slot(stripe, row_group) as usize..];
-                for (place, block) in stripes.slot(stripe, row_group).zip(blocks) {
-                    pages[pages::offset_of(place)..][..BLOCK_BYTES].copy_from_slice(block);
+                let blocks = chunk.blocks();
+                for (block, place) in stripes.places(stripe, row_group) {
+                    pages[pages::offset_of(place)..][..BLOCK_BYTES].copy_from_slice(&blocks[block]);
                 }
             }
         }

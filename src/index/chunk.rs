@@ -11,11 +11,9 @@ use crate::footer::{ColumnType, Leaf, RowGroup};
 use crate::predicate::Domain;
 use crate::sbbf::{self, BLOCK_BYTES, Sbbf};
 use crate::text::TextCollector;
-use crate::values::{ArrowColumn, ArrowType, BinaryView, DistinctHashes, PhysicalType};
+use crate::values::{ArrowColumn, ArrowType, BinaryView, HashBag, PhysicalType};
 use crate::{Error, Result};
 
-/// There are many 8-grams, and a needle usually has several, so each filter may be a poor one (about 10%).
-const BITS_PER_OCTAGRAM: f64 = 6.0;
 const BATCH: usize = 512;
 
 /// Takes every value of one column chunk, in any order and any number of batches.
@@ -29,12 +27,15 @@ pub struct ChunkBuilder {
     column: ColumnType,
     domain: Domain,
     is_repeated: bool,
-    rates: Vec<(Content, f64)>,
-    values: Option<DistinctHashes>,
+    /// Each section of the leaf, with the bits that it spends on a distinct hash.
+    sections: Vec<(Content, f64)>,
+    values: Option<HashBag>,
     text: Option<TextCollector>,
     rows: u64,
     rows_in_footer: u64,
     failure: Option<Error>,
+    /// Steps that began and did not end. Outside a step, one of them panicked.
+    open_steps: usize,
 }
 
 impl ChunkBuilder {
@@ -43,9 +44,9 @@ impl ChunkBuilder {
         group: RowGroup<'_>,
         leaf: Leaf<'_>,
         domain: Domain,
-        rates: Vec<(Content, f64)>,
+        sections: Vec<(Content, f64)>,
     ) -> Self {
-        let has = |content| rates.iter().any(|rate| rate.0 == content);
+        let has = |content| sections.iter().any(|section| section.0 == content);
         let (tokens, substrings) = (has(Content::Tokens), has(Content::Trigrams));
         Self {
             index,
@@ -54,12 +55,13 @@ impl ChunkBuilder {
             column: leaf.column_type(),
             domain,
             is_repeated: leaf.is_repeated(),
-            values: has(Content::Values).then(DistinctHashes::new),
+            values: has(Content::Values).then(HashBag::new),
             text: (tokens || substrings).then(|| TextCollector::new(tokens, substrings)),
-            rates,
+            sections,
             rows: 0,
             rows_in_footer: group.row_count(),
             failure: None,
+            open_steps: 0,
         }
     }
 
@@ -72,22 +74,24 @@ impl ChunkBuilder {
 
     /// Adds the stored values of an INT32 leaf.
     pub fn add_i32s(&mut self, values: &[i32]) -> Result<()> {
-        self.add_numbers(PhysicalType::Int32, values, sbbf::hash_i32s)
+        self.add_numbers(PhysicalType::Int32, values, |bag| hash_numbers(bag, values, |value| value, sbbf::hash_i32s))
     }
 
     /// Adds the stored values of an INT64 leaf.
     pub fn add_i64s(&mut self, values: &[i64]) -> Result<()> {
-        self.add_numbers(PhysicalType::Int64, values, sbbf::hash_i64s)
+        self.add_numbers(PhysicalType::Int64, values, |bag| hash_numbers(bag, values, |value| value, sbbf::hash_i64s))
     }
 
     /// Adds the values of a FLOAT leaf.
     pub fn add_f32s(&mut self, values: &[f32]) -> Result<()> {
-        self.add_numbers(PhysicalType::Float, values, |values, hashes| hash_each(values, hashes, f32::to_le_bytes))
+        let bits = |value: f32| value.to_bits() as i32;
+        self.add_numbers(PhysicalType::Float, values, |bag| hash_numbers(bag, values, bits, sbbf::hash_i32s))
     }
 
     /// Adds the values of a DOUBLE leaf.
     pub fn add_f64s(&mut self, values: &[f64]) -> Result<()> {
-        self.add_numbers(PhysicalType::Double, values, |values, hashes| hash_each(values, hashes, f64::to_le_bytes))
+        let bits = |value: f64| value.to_bits() as i64;
+        self.add_numbers(PhysicalType::Double, values, |bag| hash_numbers(bag, values, bits, sbbf::hash_i64s))
     }
 
     /// Adds an Arrow array with one row for each row of the file: the leaf's own or, for a leaf in a list, the
@@ -121,15 +125,15 @@ impl ChunkBuilder {
         if let Some(failure) = self.failure {
             return Err(failure);
         }
+        ensure!(self.open_steps == 0, InvalidState, "the chunk is not indexed: adding to it was interrupted");
         let Self { row_group, rows, rows_in_footer, .. } = self;
         ensure!(
             rows == rows_in_footer,
             InvalidState,
             "{rows} rows were added, but row group {row_group} has {rows_in_footer}"
         );
-        let closed = self.rates.iter().map(|&(content, rate)| Ok((content, self.close_section(content, rate)?)));
-        self.index.record(row_group, self.leaf, closed.collect::<Result<_>>()?);
-        Ok(())
+        let closed = self.sections.iter().map(|&(content, bits)| Ok((content, self.close_section(content, bits)?)));
+        self.index.record(row_group, self.leaf, closed.collect::<Result<_>>()?)
     }
 
     /// Runs a step. Unless it succeeds, values may be missing, so the chunk can no longer be closed.
@@ -137,7 +141,10 @@ impl ChunkBuilder {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
-        step(self).inspect_err(|error| self.failure = Some(error.clone().context("the chunk is not indexed")))
+        self.open_steps += 1;
+        let outcome = step(self);
+        self.open_steps -= 1;
+        outcome.inspect_err(|error| self.failure = Some(error.clone().context("the chunk is not indexed")))
     }
 
     fn add_entries(&mut self, count: usize, collect: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
@@ -146,39 +153,44 @@ impl ChunkBuilder {
         Ok(())
     }
 
-    fn add_numbers<T>(&mut self, physical: PhysicalType, values: &[T], hash: fn(&[T], &mut [u64])) -> Result<()> {
+    fn add_numbers<T>(
+        &mut self,
+        physical: PhysicalType,
+        values: &[T],
+        hash: impl FnOnce(&mut HashBag) -> Result<()>,
+    ) -> Result<()> {
         self.add_entries(values.len(), |chunk| {
             let column = chunk.column;
-            let distinct = chunk.values.as_mut().filter(|_| column.physical == physical);
-            let distinct = distinct
-                .ok_or_else(|| error!(InvalidArgument, "{physical} values were given for a leaf of {column}"))?;
-            let mut hashes = [0; BATCH];
-            values.chunks(BATCH).try_for_each(|batch| {
-                hash(batch, &mut hashes[..batch.len()]);
-                distinct.insert_all(&hashes[..batch.len()])
-            })
+            let bag = chunk.values.as_mut().filter(|_| column.physical == physical);
+            hash(bag.ok_or_else(|| error!(InvalidArgument, "{physical} values were given for a leaf of {column}"))?)
         })
     }
 
     fn collect(&mut self, plain: &BinaryView<'_>) -> Result<()> {
         self.column.check_width(plain)?;
-        if let Some(distinct) = &mut self.values {
-            if self.domain.index_hashes_plain_bytes() {
-                sbbf::hash_view(plain, |hashes| distinct.insert_all(hashes))?;
-            } else {
-                plain.try_for_each_value(|value| distinct.insert(self.domain.index_hash(value)).map(drop))?;
-            }
+        if let Some(bag) = &mut self.values {
+            match plain.as_fixed() {
+                _ if !self.domain.index_hashes_plain_bytes() => {
+                    plain.try_for_each_value(|value| bag.insert_all(&[self.domain.index_hash(value)]))
+                }
+                Some((data, 4)) => hash_numbers(bag, data.as_chunks().0, i32::from_le_bytes, sbbf::hash_i32s),
+                Some((data, 8)) => hash_numbers(bag, data.as_chunks().0, i64::from_le_bytes, sbbf::hash_i64s),
+                _ => sbbf::hash_view(plain, |hashes| bag.insert_all(hashes)),
+            }?;
         }
         self.text.as_mut().map_or(Ok(()), |text| text.add_view(plain))
     }
 
-    fn close_section(&self, content: Content, rate: f64) -> Result<ClosedChunk> {
-        let bits = sbbf::bits_per_value(rate)?;
+    fn close_section(&self, content: Content, bits_each: f64) -> Result<ClosedChunk> {
+        let of_bag = |bag: &HashBag| filter_of(bag.as_slice(), bag.estimate_distinct()? * bits_each);
         let filter = match (content, &self.text) {
-            (Content::Tokens, Some(text)) => filter_of(text.token_hashes(), bits),
-            (Content::Trigrams, Some(text)) => filter_of(&text.trigram_hashes(), bits),
-            (Content::Octagrams, Some(text)) => filter_of(text.octagram_hashes(), BITS_PER_OCTAGRAM),
-            _ => filter_of(self.values.as_ref().expect("every section has its collector").as_slice(), bits),
+            (Content::Tokens, Some(text)) => of_bag(text.token_hashes()),
+            (Content::Trigrams, Some(text)) => {
+                let distinct = text.trigram_hashes();
+                filter_of(&distinct, distinct.len() as f64 * bits_each)
+            }
+            (Content::Octagrams, Some(text)) => of_bag(text.octagram_hashes()),
+            _ => of_bag(self.values.as_ref().expect("every section has its collector")),
         }?;
         Ok(ClosedChunk {
             filter,
@@ -187,17 +199,28 @@ impl ChunkBuilder {
     }
 }
 
-fn hash_each<T: Copy, const N: usize>(values: &[T], hashes: &mut [u64], plain: fn(T) -> [u8; N]) {
-    hashes.iter_mut().zip(values).for_each(|(hash, &value)| *hash = sbbf::hash(&plain(value)));
+/// Hashes values of 4 or 8 bytes as the integers with the same `bits`, which have the fastest kernels.
+fn hash_numbers<T: Copy, I: Copy + Default>(
+    bag: &mut HashBag,
+    values: &[T],
+    bits: impl Fn(T) -> I,
+    hash: fn(&[I], &mut [u64]),
+) -> Result<()> {
+    let (mut integers, mut hashes) = ([I::default(); BATCH], [0; BATCH]);
+    values.chunks(BATCH).try_for_each(|batch| {
+        integers.iter_mut().zip(batch).for_each(|(integer, &value)| *integer = bits(value));
+        hash(&integers[..batch.len()], &mut hashes[..batch.len()]);
+        bag.insert_all(&hashes[..batch.len()])
+    })
 }
 
-fn filter_of(distinct: &[u64], bits_each: f64) -> Result<Option<Sbbf>> {
-    if distinct.is_empty() {
+fn filter_of(hashes: &[u64], bits: f64) -> Result<Option<Sbbf>> {
+    if hashes.is_empty() {
         return Ok(None);
     }
-    let blocks = (distinct.len() as f64 * bits_each / (BLOCK_BYTES * 8) as f64).ceil().min(f64::from(u32::MAX));
+    let blocks = (bits / (BLOCK_BYTES * 8) as f64).ceil().clamp(1.0, f64::from(u32::MAX));
     let mut filter = Sbbf::new((round_block_count(blocks as u64) as usize).saturating_mul(BLOCK_BYTES))?;
-    filter.insert_hashes(distinct)?;
+    filter.insert_hashes(hashes)?;
     Ok(Some(filter))
 }
 

@@ -2,9 +2,11 @@
 //!
 //! The `Stored` structs are a stored format, described in `docs/formats.md`. Do not reorder or retype a field.
 
+use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::IndexKind;
 use super::pages::{self, Pages};
@@ -13,7 +15,7 @@ use crate::error::{ensure, error};
 use crate::footer::{FileTags, Footer};
 use crate::sbbf::BLOCK_BYTES;
 use crate::stored::{self, Format};
-use crate::{Result, limits};
+use crate::{Result, limits, memory};
 
 pub(super) const FORMAT: Format =
     Format { name: "index", magic: *b"PQSKIPIX", version: 1, max_body_bytes: limits::MAX_INDEX_DIRECTORY_BYTES };
@@ -55,6 +57,7 @@ pub(super) struct StoredDirectory {
     pub(super) etag: Option<String>,
     pub(super) salt: [u8; 4],
     /// Sorted by leaf and content.
+    #[serde(deserialize_with = "list")]
     pub(super) sections: Vec<StoredSection>,
 }
 
@@ -64,10 +67,12 @@ pub(super) struct StoredSection {
     pub(super) leaf: u32,
     pub(super) content: Content,
     /// The column's name, so that it can be indexed again after the file has changed.
+    #[serde(deserialize_with = "list")]
     pub(super) path: Vec<String>,
     pub(super) rate: f64,
     pub(super) stripe_bits: u8,
     /// `None` for a chunk that is not indexed.
+    #[serde(deserialize_with = "list")]
     pub(super) chunks: Vec<Option<StoredChunk>>,
 }
 
@@ -77,6 +82,29 @@ pub(super) struct StoredChunk {
     pub(super) blocks: u32,
     /// Whether its text holds a letter that is not ASCII but folds to ASCII.
     pub(super) folds_to_ascii: bool,
+}
+
+/// Reads a list. Its items are larger in memory than stored, and serde's own `Vec` aborts if memory runs out.
+fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    struct List<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> de::Visitor<'de> for List<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list")
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut stored: A) -> Result<Vec<T>, A::Error> {
+            let mut items = Vec::new();
+            while let Some(item) = stored.next_element()? {
+                memory::push(&mut items, item).map_err(de::Error::custom)?;
+            }
+            Ok(items)
+        }
+    }
+
+    deserializer.deserialize_seq(List(PhantomData))
 }
 
 /// A directory whose sizes have been checked, with the layout that follows from them.
@@ -93,13 +121,14 @@ impl Directory {
     pub(super) fn new(stored: StoredDirectory, pages_start: u64) -> Result<Self> {
         let is_sorted = stored.sections.is_sorted_by(|a, b| (a.leaf, a.content) < (b.leaf, b.content));
         ensure!(is_sorted, Corrupt, "the index's sections are out of order");
-        let mut directory = Self { stripes: Vec::new(), stored, pages_start };
+        let mut directory = Self { stripes: memory::with_capacity(stored.sections.len())?, stored, pages_start };
         for section in &directory.stored.sections {
             ensure!(section.stripe_bits <= MAX_STRIPE_BITS, Corrupt, "the index has too many stripes");
+            ensure!(section.rate > 0.0 && section.rate < 1.0, Corrupt, "the index has a rate of {}", section.rate);
             limits::check("the number of row groups", section.chunks.len() as u64, limits::MAX_ROW_GROUPS)?;
-            let counts: Vec<u64> =
-                section.chunks.iter().map(|chunk| chunk.map_or(0, |chunk| chunk.blocks.into())).collect();
-            let stripes = Stripes::new(directory.block_count(), section.stripe_bits, counts);
+            let mut counts = memory::with_capacity(section.chunks.len())?;
+            counts.extend(section.chunks.iter().map(|chunk| chunk.map_or(0, |chunk| u64::from(chunk.blocks))));
+            let stripes = Stripes::new(directory.block_count(), section.stripe_bits, counts)?;
             limits::check("the index's size", stripes.blocks().end * BLOCK_BYTES as u64, limits::MAX_INDEX_BYTES)?;
             directory.stripes.push(stripes);
         }

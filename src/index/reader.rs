@@ -1,14 +1,15 @@
 //! Reads a sidecar's directory, and the whole of a sidecar for those who maintain it.
 
+use super::builder::ClosedChunk;
 use super::directory::{Content, Directory, FORMAT, StoredSection};
 use super::pages::Pages;
 use super::stripes::Stripes;
 use super::{IndexKind, Query};
-use crate::error::ensure;
+use crate::error::{ensure, error};
 use crate::footer::{FileTags, Footer};
 use crate::push::{Decoder, Inbox, Job, Range, ReadOptions};
-use crate::sbbf::BLOCK_BYTES;
-use crate::{Result, stored};
+use crate::sbbf::{BLOCK_BYTES, Sbbf};
+use crate::{Result, memory, stored};
 
 /// Enough for the directory of a few columns of an ordinary file.
 const DIRECTORY_GUESS: u64 = 4096;
@@ -122,8 +123,23 @@ impl Index {
         )
     }
 
-    pub(crate) fn has(&self, leaf: usize, kind: IndexKind) -> bool {
-        self.directory.find(leaf, kind.contents()[0]).is_some()
+    /// The rate of a leaf's index of this kind, if it has one.
+    pub(crate) fn rate_of(&self, leaf: usize, kind: IndexKind) -> Option<f64> {
+        self.directory.find(leaf, kind.contents()[0]).map(|section| self.directory.stored.sections[section].rate)
+    }
+
+    /// Puts a chunk's filter together again from its stripes. `None` if the chunk is not indexed.
+    pub(super) fn chunk(&self, row_group: usize, leaf: usize, content: Content) -> Result<Option<ClosedChunk>> {
+        let Some(section) = self.directory.find(leaf, content) else { return Ok(None) };
+        let Some(stored) = self.directory.stored.sections[section].chunks[row_group] else { return Ok(None) };
+        let mut blocks = memory::filled([0; BLOCK_BYTES], stored.blocks as usize)?;
+        let stripes = &self.directory.stripes[section];
+        for (block, place) in (0..stripes.count()).flat_map(|stripe| stripes.places(stripe, row_group)) {
+            let read = self.pages.block(place);
+            blocks[block] = *read.ok_or_else(|| error!(InvalidState, "only the sidecar's directory has been read"))?;
+        }
+        let filter = (!blocks.is_empty()).then(|| Sbbf::from_bitset(blocks.into_flattened().into())).transpose()?;
+        Ok(Some(ClosedChunk { filter, folds_to_ascii: stored.folds_to_ascii }))
     }
 }
 

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use crate::sbbf::{BLOCK_BYTES, block_index};
+use crate::{Result, memory};
 
 pub(super) const MAX_STRIPE_BITS: u8 = 24;
 /// A read of this many blocks, 4 KiB, is as cheap as any smaller one.
@@ -48,12 +49,13 @@ pub(super) struct Stripes {
 
 impl Stripes {
     /// `bits` and each count are within their limits, so nothing here overflows.
-    pub(super) fn new(start: u64, bits: u8, block_counts: Vec<u64>) -> Self {
-        let mut slot_starts = vec![0];
+    pub(super) fn new(start: u64, bits: u8, block_counts: Vec<u64>) -> Result<Self> {
+        let mut slot_starts = memory::with_capacity(block_counts.len() + 1)?;
+        slot_starts.push(0);
         for &blocks in &block_counts {
             slot_starts.push(slot_starts[slot_starts.len() - 1] + slot_width(blocks, bits));
         }
-        Self { start, bits, block_counts, slot_starts }
+        Ok(Self { start, bits, block_counts, slot_starts })
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -73,8 +75,14 @@ impl Stripes {
         stripe_start + self.slot_starts[row_group]..stripe_start + self.slot_starts[row_group + 1]
     }
 
+    /// The blocks of a row group's filter that its slot in `stripe` holds, each with its place.
+    pub(super) fn places(&self, stripe: u64, row_group: usize) -> impl Iterator<Item = (usize, u64)> + use<> {
+        let blocks = self.first_in_slot(stripe, row_group) as usize..self.block_counts[row_group] as usize;
+        blocks.zip(self.slot(stripe, row_group))
+    }
+
     /// Which block of a row group's filter its slot in `stripe` starts with.
-    pub(super) fn first_in_slot(&self, stripe: u64, row_group: usize) -> u64 {
+    fn first_in_slot(&self, stripe: u64, row_group: usize) -> u64 {
         (stripe * self.block_counts[row_group]) >> self.bits
     }
 
@@ -98,7 +106,7 @@ mod tests {
     #[test]
     fn the_first_and_last_hash_of_every_stripe_stay_in_their_slot() {
         for bits in 0..7 {
-            let stripes = Stripes::new(5, bits, (1..200).collect());
+            let stripes = Stripes::new(5, bits, (1..200).collect()).unwrap();
             for stripe in 0..stripes.count() {
                 let edge = |stripe: u64| (u128::from(stripe) << (64 - bits)) as u64;
                 for (hash, group) in [edge(stripe), edge(stripe + 1).wrapping_sub(1)]
@@ -118,7 +126,7 @@ mod tests {
             for (large_groups, small_groups) in [(1, 0), (40, 0), (20, 20), (1, 39), (1, 5_000)] {
                 let ideal = [vec![large; large_groups], vec![u64::div_ceil(large, 1000); small_groups]].concat();
                 let rounded: Vec<_> = ideal.iter().map(|&blocks| round_block_count(blocks)).collect();
-                let stored = Stripes::new(0, choose_stripe_bits(&rounded), rounded).blocks().end;
+                let stored = Stripes::new(0, choose_stripe_bits(&rounded), rounded).unwrap().blocks().end;
                 assert!(stored * 100 <= ideal.iter().sum::<u64>() * 127, "{large} x {large_groups}, {small_groups}");
             }
         }

@@ -2,16 +2,17 @@
 
 use super::statistics::Evidence;
 use crate::Result;
-use crate::footer::{ColumnType, Footer};
+use crate::footer::{ColumnType, Footer, Leaf, Order, Statistics};
 use crate::index::{Content, Index, IndexKind};
-use crate::predicate::{Domain, Key};
+use crate::predicate::{Bounds, Domain, Key};
 use crate::sbbf::{self, Sbbf};
 use crate::text::TextCollector;
-use crate::values::BinaryView;
+use crate::values::{BinaryView, PhysicalType};
 
-/// Finds the evidence that would make a prune lose a row of one column chunk.
+/// Finds the evidence that would make a reader lose a row of one column chunk.
 ///
-/// Evidence that a prune already sets aside, such as inverted bounds, is not checked.
+/// It checks what a prune believes, and also the bounds that a prune sets aside for being inverted or for their
+/// writer's faults, since other readers may believe those.
 pub struct ChunkAudit<'a> {
     row_group: usize,
     leaf: usize,
@@ -19,6 +20,8 @@ pub struct ChunkAudit<'a> {
     domain: Option<Domain>,
     is_repeated: bool,
     evidence: Evidence,
+    /// Bounds as written, where `evidence` has none.
+    unused_bounds: Option<Bounds>,
     filter: Option<Sbbf>,
     index: Option<&'a Index>,
     text: Option<TextCollector>,
@@ -46,15 +49,18 @@ impl<'a> ChunkAudit<'a> {
     ) -> Result<Self> {
         index.map_or(Ok(()), |index| index.check_current(footer, None))?;
         let (group, column) = (footer.row_group(row_group)?, footer.schema().leaf(leaf)?);
-        let [tokens, substrings] =
-            [IndexKind::Tokens, IndexKind::Substrings].map(|kind| index.is_some_and(|index| index.has(leaf, kind)));
+        let [tokens, substrings] = [IndexKind::Tokens, IndexKind::Substrings]
+            .map(|kind| index.is_some_and(|index| index.rate_of(leaf, kind).is_some()));
+        let chunk = group.chunk_of(column);
+        let evidence = Evidence::of(footer, group, column, &chunk);
         Ok(Self {
             row_group,
             leaf,
             column: column.column_type(),
             domain: Domain::of(column.column_type()),
             is_repeated: column.is_repeated(),
-            evidence: Evidence::of(footer, group, column, &group.chunk_of(column)),
+            unused_bounds: unused_bounds(column, &chunk.statistics, &evidence),
+            evidence,
             filter,
             index,
             text: (tokens || substrings).then(|| TextCollector::new(tokens, substrings)),
@@ -87,7 +93,14 @@ impl<'a> ChunkAudit<'a> {
     pub fn finish(self) -> Vec<String> {
         let Self { seen, evidence, .. } = &self;
         let counts = [
-            (seen.out_of_bounds, "outside the statistics' bounds"),
+            (
+                seen.out_of_bounds,
+                if self.unused_bounds.is_some() {
+                    "outside the statistics' bounds, which pqskip ignores but other readers may not"
+                } else {
+                    "outside the statistics' bounds"
+                },
+            ),
             (seen.not_in_filter, "missing from the file's bloom filter"),
             (seen.not_in_index, "missing from the sidecar's bloom index"),
             (seen.nulls * u64::from(evidence.no_nulls && !self.is_repeated), "null, where the statistics count none"),
@@ -104,9 +117,9 @@ impl<'a> ChunkAudit<'a> {
         if let Some((index, text)) = self.index.zip(self.text.as_ref()) {
             let trigrams = text.trigram_hashes();
             for (content, hashes, what) in [
-                (Content::Tokens, text.token_hashes(), "tokens"),
+                (Content::Tokens, text.token_hashes().as_slice(), "tokens"),
                 (Content::Trigrams, &trigrams[..], "3-grams"),
-                (Content::Octagrams, text.octagram_hashes(), "8-grams"),
+                (Content::Octagrams, text.octagram_hashes().as_slice(), "8-grams"),
             ] {
                 if !index.may_hold_all(self.row_group, self.leaf, content, hashes) {
                     problems.push(format!("{what} are missing from the sidecar's {} index", content.kind()));
@@ -122,7 +135,8 @@ impl<'a> ChunkAudit<'a> {
     /// Goes from the key back to bytes, as a literal does, so that it is the prune's own probe that is checked.
     fn check(&mut self, domain: Domain, key: Key, plain: &mut Vec<u8>) {
         self.seen.others += 1;
-        let is_outside = self.evidence.bounds.as_ref().is_some_and(|bounds| key < bounds.min || key > bounds.max);
+        let bounds = self.evidence.bounds.as_ref().or(self.unused_bounds.as_ref());
+        let is_outside = bounds.is_some_and(|bounds| key < bounds.min || key > bounds.max);
         self.seen.out_of_bounds += u64::from(is_outside);
 
         let (mut in_filter, mut in_index) = (self.filter.is_none(), self.index.is_none());
@@ -140,4 +154,13 @@ impl<'a> ChunkAudit<'a> {
         self.seen.not_in_filter += u64::from(!in_filter);
         self.seen.not_in_index += u64::from(!in_index);
     }
+}
+
+/// The bounds in the type's own order, if they are inverted or their writer is distrusted.
+fn unused_bounds(leaf: Leaf<'_>, statistics: &Statistics<'_>, evidence: &Evidence) -> Option<Bounds> {
+    let column = leaf.column_type();
+    let has_order = leaf.order() == Order::TypeDefined && column.physical != PhysicalType::Int96;
+    let domain = Domain::of(column).filter(|_| has_order && evidence.bounds.is_none())?;
+    let (min, max) = domain.with_both_zeros(domain.decode(statistics.min?)?, domain.decode(statistics.max?)?);
+    (min > max || evidence.fault.is_some()).then_some(Bounds { min, max, exact: false })
 }

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::scanner::{Batch, Scanner, TokenSink};
 use crate::Result;
-use crate::values::{BinaryView, DistinctHashes};
+use crate::values::{BinaryView, HashBag};
 
 pub(super) const TRIGRAM: usize = 3;
 pub(super) const OCTAGRAM: usize = 8;
@@ -28,7 +28,7 @@ pub(super) fn index_hash(item: &[u8]) -> u64 {
     xxh3_64(item)
 }
 
-/// Gathers the distinct hashes of a chunk's tokens, and of the 3-grams and 8-grams inside them.
+/// Gathers the hashes of a chunk's tokens, and of the 3-grams and 8-grams inside them.
 #[derive(Debug)]
 pub(crate) struct TextCollector {
     scanner: Scanner,
@@ -40,10 +40,10 @@ pub(crate) struct TextCollector {
 struct Terms {
     wants_tokens: bool,
     wants_substrings: bool,
-    tokens: DistinctHashes,
+    tokens: HashBag,
     /// A flag for each 3-gram, read as a number in base 36.
     trigrams: Vec<bool>,
-    octagrams: DistinctHashes,
+    octagrams: HashBag,
 }
 
 impl TextCollector {
@@ -52,9 +52,9 @@ impl TextCollector {
         let terms = Terms {
             wants_tokens: tokens,
             wants_substrings: substrings,
-            tokens: DistinctHashes::new(),
+            tokens: HashBag::new(),
             trigrams: vec![false; if substrings { BASE.pow(3) } else { 0 }],
-            octagrams: DistinctHashes::new(),
+            octagrams: HashBag::new(),
         };
         Self { scanner: Scanner::new(), terms, folds_to_ascii: false }
     }
@@ -71,8 +71,8 @@ impl TextCollector {
         Ok(())
     }
 
-    pub(crate) fn token_hashes(&self) -> &[u64] {
-        self.terms.tokens.as_slice()
+    pub(crate) fn token_hashes(&self) -> &HashBag {
+        &self.terms.tokens
     }
 
     /// Computes at most 46,656 hashes.
@@ -82,8 +82,8 @@ impl TextCollector {
         seen.map(|(number, _)| index_hash(&spell(number))).collect()
     }
 
-    pub(crate) fn octagram_hashes(&self) -> &[u64] {
-        self.terms.octagrams.as_slice()
+    pub(crate) fn octagram_hashes(&self) -> &HashBag {
+        &self.terms.octagrams
     }
 
     /// Whether some value holds a character that folds to an ASCII letter. If so, a predicate that ignores case

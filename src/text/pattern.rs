@@ -20,7 +20,6 @@ pub(crate) struct TextPattern {
     outline: Vec<u8>,
     prefix: Vec<u8>,
     rest: Rest,
-    ignore_case: bool,
 }
 
 /// What follows the prefix.
@@ -37,7 +36,7 @@ impl TextPattern {
         let edge = |pinned: bool| (!pinned).then_some(GAP);
         let inside = bytes.iter().map(|&byte| outline_of(byte, ignore_case));
         let outline = edge(pins.left).into_iter().chain(inside).chain(edge(pins.right)).collect();
-        Self { outline, prefix: Vec::new(), rest: Rest::Constrained, ignore_case }
+        Self { outline, prefix: Vec::new(), rest: Rest::Constrained }
     }
 
     /// Every match fits a LIKE pattern. One that engines read in different ways is an error that says why.
@@ -60,11 +59,7 @@ impl TextPattern {
                 _ => rest = Rest::Constrained,
             }
         }
-        Ok(Self { outline, prefix, rest, ignore_case })
-    }
-
-    pub(crate) fn ignore_case(&self) -> bool {
-        self.ignore_case
+        Ok(Self { outline, prefix, rest })
     }
 
     /// The distinct hashes of the tokens that the pattern bounds on both sides.

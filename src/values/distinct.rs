@@ -79,13 +79,6 @@ impl<H: Hash> DistinctHashes<H> {
         if count > self.table.tags.len() * LOAD { self.grow(count) } else { Ok(()) }
     }
 
-    /// Inserts a hash, and says whether it is new.
-    #[inline]
-    pub(crate) fn insert(&mut self, hash: H) -> Result<bool> {
-        let before = self.len();
-        self.insert_all(&[hash]).map(|()| self.len() > before)
-    }
-
     /// Inserts hashes. The new ones are appended to [`Self::as_slice`] in order.
     pub(crate) fn insert_all(&mut self, hashes: &[H]) -> Result<()> {
         for piece in hashes.chunks(PIECE) {

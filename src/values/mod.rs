@@ -1,6 +1,7 @@
 //! Borrowed views of values that stay in the host's memory.
 
 mod arrow;
+mod bag;
 mod bitmap;
 mod distinct;
 mod layout;
@@ -8,6 +9,7 @@ mod types;
 mod view;
 
 pub use arrow::{ArrowArray, ArrowColumn, ArrowSchema, ArrowType};
+pub(crate) use bag::HashBag;
 pub(crate) use distinct::DistinctHashes;
 pub use types::{PhysicalType, TimeUnit};
 pub use view::BinaryView;

@@ -1,11 +1,15 @@
 //! The `pqskip` command: a host of the library like any other, and the only code that opens files.
 
+mod column_data;
+mod each_file;
 mod exit;
 mod files;
+mod index;
 mod names;
 mod reads;
 mod replace;
 mod terminal;
+mod verify;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -31,20 +35,20 @@ enum Command {
     /// Say which row groups have to be read for a predicate, and why
     Prune,
     /// Build sidecar indexes for files, without rewriting them
-    Index,
+    Index(index::Args),
     /// Describe files: their columns, row groups, filters and indexes
     Inspect,
     /// Check that statistics, filters and sidecars cover every stored value
-    Verify,
+    Verify(verify::Args),
 }
 
 fn run() -> Result<Outcome, Failure> {
     Kernel::active().map_err(Failure::usage)?;
     match Cli::parse().command {
         Command::Prune => Err(Failure::usage("prune is not available")),
-        Command::Index => Err(Failure::usage("index is not available")),
+        Command::Index(args) => index::run(&args),
         Command::Inspect => Err(Failure::usage("inspect is not available")),
-        Command::Verify => Err(Failure::usage("verify is not available")),
+        Command::Verify(args) => verify::run(&args),
     }
 }
 

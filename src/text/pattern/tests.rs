@@ -156,14 +156,15 @@ fn random_pattern(value: &str, ignore_case: bool, rng: &mut StdRng) -> String {
 }
 
 /// Asserts that the value has all that the pattern requires, and counts what that is, by kind.
-fn check_requirements(pattern: &TextPattern, value: &str, required: &mut [usize; 3]) {
+fn check_requirements(pattern: &TextPattern, ignore_case: bool, value: &str, required: &mut [usize; 3]) {
     let mut collector = TextCollector::new(true, true);
     collector.add_view(&BinaryView::from_slices(&[value.as_bytes()], None).unwrap()).unwrap();
-    if pattern.ignore_case() && collector.folds_to_ascii() {
+    if ignore_case && collector.folds_to_ascii() {
         return;
     }
     let needs = [pattern.token_hashes(), pattern.trigram_hashes(), pattern.octagram_hashes()];
-    let has = [collector.token_hashes(), &collector.trigram_hashes(), collector.octagram_hashes()];
+    let has =
+        [collector.token_hashes().as_slice(), &collector.trigram_hashes(), collector.octagram_hashes().as_slice()];
     for kind in 0..3 {
         assert!(needs[kind].iter().all(|hash| has[kind].contains(hash)), "kind {kind} of {pattern:?} in {value:?}");
         required[kind] += needs[kind].len();
@@ -183,7 +184,7 @@ fn no_like_pattern_requires_what_a_match_lacks() {
         let same_case: [fn(char) -> String; 1] = [String::from];
         if if ignore_case { &FOLDINGS[..] } else { &same_case }.iter().any(fits) {
             let pattern = TextPattern::like(text.as_bytes(), Some('\\'), ignore_case).unwrap();
-            check_requirements(&pattern, &value, &mut required);
+            check_requirements(&pattern, ignore_case, &value, &mut required);
             assert!(value.as_bytes().starts_with(pattern.prefix().0), "{text:?} {value:?}");
             assert!(pattern.exact().is_none_or(|exact| exact == value.as_bytes()), "{text:?} {value:?}");
         }
@@ -199,11 +200,12 @@ fn no_literal_requires_what_a_match_lacks() {
         let is_boundary = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
         let pins = Pins { left: is_boundary(before.chars().last()), right: is_boundary(after.chars().next()) };
         let value = format!("{before}{literal}{after}");
-        let pattern = match rng.random() {
+        let ignore_case = rng.random();
+        let pattern = match ignore_case {
             true => TextPattern::literal(literal.replace("ss", "ß").to_ascii_uppercase().as_bytes(), pins, true),
             false => TextPattern::literal(literal.as_bytes(), pins, false),
         };
-        check_requirements(&pattern, &value, &mut required);
+        check_requirements(&pattern, ignore_case, &value, &mut required);
     }
     assert!(required.iter().all(|&count| count > 100), "{required:?}");
 }
@@ -224,11 +226,11 @@ fn the_collector_gathers_exactly_what_the_values_hold() {
         }
         assert!(collector.folds_to_ascii());
         for (is_wanted, got, expected) in [
-            (wants_tokens, collector.token_hashes(), &whole),
+            (wants_tokens, collector.token_hashes().as_slice(), &whole),
             (wants_grams, &collector.trigram_hashes(), &grams(3)),
-            (wants_grams, collector.octagram_hashes(), &grams(8)),
+            (wants_grams, collector.octagram_hashes().as_slice(), &grams(8)),
         ] {
-            assert_eq!(got.len(), if is_wanted { expected.len() } else { 0 });
+            assert_eq!(got.is_empty(), !is_wanted);
             assert!(!is_wanted || got.iter().copied().collect::<HashSet<_>>() == *expected);
         }
     }
