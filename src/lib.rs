@@ -20,6 +20,8 @@ pub mod index;
 
 pub mod prune;
 
+pub mod dataset;
+
 mod ffi;
 
 pub use bytes::Bytes;

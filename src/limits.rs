@@ -31,6 +31,10 @@ pub const MAX_DECIMAL_DIGITS: u64 = 1_000;
 pub const MAX_INDEX_BYTES: u64 = 16 << 30;
 /// Bytes in the directory at the head of a sidecar index.
 pub const MAX_INDEX_DIRECTORY_BYTES: u64 = 256 << 20;
+/// Files in a dataset.
+pub const MAX_DATASET_FILES: u64 = 10_000_000;
+/// Rows in one file of a dataset.
+pub const MAX_DATASET_FILE_ROWS: u64 = 500_000_000_000;
 /// Bytes in the name of a dataset's file.
 pub const MAX_FILE_NAME_BYTES: u64 = 16 << 10;
 /// Bytes in a footer cache.

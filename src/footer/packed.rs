@@ -14,7 +14,9 @@ use crate::{Result, limits, memory, stored};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PackedFooter<'a> {
     hash: [u8; 8],
-    groups: Cow<'a, [GroupFacts]>,
+    /// A `GroupFacts` for each row group.
+    #[serde(borrow)]
+    groups: Cow<'a, [u8]>,
     /// A `PackedChunk` for each row group and leaf.
     #[serde(borrow)]
     chunks: Cow<'a, [u8]>,
@@ -65,7 +67,9 @@ impl Footer {
             }
             Cow::Owned(bytes)
         };
-        Ok(PackedFooter { hash: self.hash().to_le_bytes(), groups: Cow::Borrowed(&self.0.groups), chunks })
+        let mut groups = Vec::new();
+        self.0.groups.iter().try_for_each(|group| stored::append(&mut groups, group))?;
+        Ok(PackedFooter { hash: self.hash().to_le_bytes(), groups: Cow::Owned(groups), chunks })
     }
 
     pub(crate) fn unpack(
@@ -75,6 +79,12 @@ impl Footer {
         schema: Arc<Schema>,
     ) -> Result<Self> {
         limits::check("a footer's size", packed.chunks.len() as u64, limits::MAX_FOOTER_BYTES)?;
+        let (mut groups, mut rest) = (Vec::<GroupFacts>::new(), &packed.groups[..]);
+        while !rest.is_empty() {
+            let (group, after) = stored::take(rest)?;
+            memory::push(&mut groups, group)?;
+            rest = after;
+        }
         let bytes = memory::copy(&packed.chunks)?;
         let (mut starts, mut rest) = (Vec::new(), &bytes[..]);
         while !rest.is_empty() {
@@ -82,7 +92,7 @@ impl Footer {
             rest = Chunk::unpack(rest)?.1;
         }
         let chunks = Chunks { encoding: Encoding::Packed, bytes, starts };
-        Self::new(file_size, u64::from_le_bytes(packed.hash), created_by, schema, packed.groups.into_owned(), chunks)
+        Self::new(file_size, u64::from_le_bytes(packed.hash), created_by, schema, groups, chunks)
     }
 }
 

@@ -1,0 +1,136 @@
+//! Reads a footer cache in one pass, and unpacks only the records that the listing still wants.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::{Content, FORMAT, Head, LASTING_ERRORS, Outcome, RELEASE, Record, StoredSchema};
+use crate::dataset::open::within_row_limit;
+use crate::dataset::{FileEntry, Loaded};
+use crate::error::{ensure, error};
+use crate::footer::{FileTags, Footer, Schema, SchemaPool};
+use crate::{Error, Result, memory, stored};
+
+/// What `cache` knows of each file of `listing`. One that cannot be used knows nothing.
+pub(in crate::dataset) fn load(
+    cache: Option<&[u8]>,
+    listing: &[FileEntry],
+    pool: &mut SchemaPool,
+) -> Result<(Vec<Option<Loaded>>, Outcome)> {
+    let mut loaded = memory::with_capacity(listing.len())?;
+    loaded.resize_with(listing.len(), || None);
+    let outcome = match cache.map(|cache| read(cache, listing, pool, &mut loaded)) {
+        None => Outcome::default(),
+        Some(Ok(is_current)) => Outcome { is_current, warning: None },
+        Some(Err(error)) => {
+            loaded.fill_with(|| None);
+            Outcome { is_current: false, warning: Some(format!("the footer cache is ignored: {error}")) }
+        }
+    };
+    Ok((loaded, outcome))
+}
+
+/// Fills in `loaded`, and says whether every record is still as it would be written.
+fn read(cache: &[u8], listing: &[FileEntry], pool: &mut SchemaPool, loaded: &mut [Option<Loaded>]) -> Result<bool> {
+    let mut rest = FORMAT.body(cache)?;
+    let mut shared = Shared::read(&mut rest)?;
+    let (mut finder, mut name, mut is_current) = (Finder { listing, next: 0, by_name: None }, Vec::new(), true);
+    while !rest.is_empty() {
+        let record: Record<'_> = next(&mut rest)?;
+        ensure!(usize::from(record.name_shared) <= name.len(), Corrupt, "a name continues one that is too short");
+        name.truncate(record.name_shared.into());
+        memory::extend(&mut name, record.name_rest)?;
+
+        let tags = FileTags { mtime_ms: record.mtime_ms, etag: record.etag.map(String::from) };
+        let is_unchanged =
+            |entry: &FileEntry| entry.size == record.size && entry.tags.same_version(&tags) == Some(true);
+        let file = finder.find(&name)?.filter(|&file| loaded[file].is_none() && is_unchanged(&listing[file]));
+        if let Some(file) = file {
+            loaded[file] =
+                shared.unpack(record.content, record.size, pool)?.map(|footer| Loaded { footer, is_from_cache: true });
+        }
+        is_current &= file.is_some_and(|file| loaded[file].is_some() && listing[file].tags == tags);
+    }
+    Ok(is_current)
+}
+
+fn next<'a, T: Deserialize<'a>>(rest: &mut &'a [u8]) -> Result<T> {
+    let (value, after) = stored::take(rest)?;
+    *rest = after;
+    Ok(value)
+}
+
+/// What the records refer to. Each schema and writer is made when a record first needs it.
+struct Shared<'a> {
+    is_of_this_release: bool,
+    schemas: Vec<(StoredSchema<'a>, Option<Arc<Schema>>)>,
+    writers: Vec<(&'a str, Option<Arc<str>>)>,
+}
+
+impl<'a> Shared<'a> {
+    fn read(rest: &mut &'a [u8]) -> Result<Self> {
+        let head: Head<'_> = next(rest)?;
+        // Growing with what is really there, since the counts are only claims.
+        let (mut schemas, mut writers) = (Vec::new(), Vec::new());
+        (0..head.schema_count).try_for_each(|_| memory::push(&mut schemas, (next(rest)?, None)))?;
+        (0..head.writer_count).try_for_each(|_| memory::push(&mut writers, (next(rest)?, None)))?;
+        Ok(Self { is_of_this_release: head.release == RELEASE, schemas, writers })
+    }
+
+    /// A file's footer or its error, unless the file deserves another try.
+    fn unpack(&mut self, content: Content<'_>, size: u64, pool: &mut SchemaPool) -> Result<Option<Result<Footer>>> {
+        match content {
+            Content::Readable { schema, writer, footer } => {
+                let writer = writer.map(|writer| self.writer(writer)).transpose()?;
+                Ok(Some(within_row_limit(Footer::unpack(footer, size, writer, self.schema(schema, pool)?)?)))
+            }
+            Content::Unreadable { kind, message } => {
+                let kind = LASTING_ERRORS.get(usize::from(kind)).filter(|_| self.is_of_this_release);
+                Ok(kind.map(|&kind| Err(Error::new(kind, message))))
+            }
+        }
+    }
+
+    fn schema(&mut self, number: u32, pool: &mut SchemaPool) -> Result<Arc<Schema>> {
+        let ((elements, orders), parsed) =
+            self.schemas.get_mut(number as usize).ok_or_else(|| error!(Corrupt, "there is no schema {number}"))?;
+        match parsed {
+            Some(schema) => Ok(schema.clone()),
+            None => Ok(parsed.insert(pool.parse(elements, orders)?).clone()),
+        }
+    }
+
+    fn writer(&mut self, number: u32) -> Result<Arc<str>> {
+        let (text, shared) =
+            self.writers.get_mut(number as usize).ok_or_else(|| error!(Corrupt, "there is no writer {number}"))?;
+        Ok(shared.get_or_insert_with(|| Arc::from(*text)).clone())
+    }
+}
+
+/// Finds files by name. A listing usually comes in the order it had before, and then nothing is hashed.
+struct Finder<'a> {
+    listing: &'a [FileEntry],
+    next: usize,
+    by_name: Option<HashMap<&'a [u8], usize>>,
+}
+
+impl<'a> Finder<'a> {
+    fn find(&mut self, name: &[u8]) -> Result<Option<usize>> {
+        let found = match self.listing.get(self.next) {
+            Some(entry) if entry.name == name => Some(self.next),
+            _ => self.by_name()?.get(name).copied(),
+        };
+        self.next = found.map_or(self.next, |file| file + 1);
+        Ok(found)
+    }
+
+    fn by_name(&mut self) -> Result<&HashMap<&'a [u8], usize>> {
+        let by_name = self.by_name.get_or_insert_default();
+        if by_name.is_empty() {
+            by_name.try_reserve(self.listing.len()).map_err(|_| error!(OutOfMemory, "cannot index the listing"))?;
+            by_name.extend(self.listing.iter().enumerate().rev().map(|(file, entry)| (&entry.name[..], file)));
+        }
+        Ok(by_name)
+    }
+}

@@ -1,0 +1,42 @@
+//! Runs a task for each file, as many side by side as a round has room for.
+
+use crate::push::Inbox;
+use crate::{Result, memory};
+
+/// What is done for each file.
+pub(super) trait Tasks {
+    type Task;
+
+    /// The task of a file, if it needs one.
+    fn start(&mut self, file: usize) -> Option<Self::Task>;
+
+    /// Goes as far as the bytes at hand allow, and says whether the task is done.
+    fn advance(&mut self, file: usize, task: &mut Self::Task, inbox: &mut Inbox) -> bool;
+}
+
+/// A step's work and memory follow the tasks in flight, not the size of the dataset.
+pub(super) struct Queue<T> {
+    waiting: std::ops::Range<usize>,
+    running: Vec<(usize, T)>,
+}
+
+impl<T> Queue<T> {
+    pub(super) fn new(file_count: usize) -> Self {
+        Self { waiting: 0..file_count, running: Vec::new() }
+    }
+
+    /// Takes one step, and says whether every file is done. Running tasks have first call on the round's room.
+    pub(super) fn step(&mut self, tasks: &mut impl Tasks<Task = T>, inbox: &mut Inbox) -> Result<bool> {
+        self.running.retain_mut(|(file, task)| !tasks.advance(*file, task, inbox));
+        while inbox.has_room()
+            && let Some(file) = self.waiting.next()
+        {
+            if let Some(mut task) = tasks.start(file)
+                && !tasks.advance(file, &mut task, inbox)
+            {
+                memory::push(&mut self.running, (file, task))?;
+            }
+        }
+        Ok(self.running.is_empty() && self.waiting.is_empty())
+    }
+}
