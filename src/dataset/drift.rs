@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use crate::Result;
 use crate::footer::{ColumnType, Schema};
 
 /// Files that have the same columns, in the same order, with the same types and nullability.
@@ -70,14 +71,18 @@ impl DriftGroup {
         &self.shape.schema
     }
 
-    /// For each leaf of its files, the place of that column in the union schema.
-    pub fn columns(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.shape.slots.iter().map(|slot| slot.column)
+    /// The place in the union schema of a leaf of its files.
+    pub fn column_of(&self, leaf: usize) -> Result<usize> {
+        Ok(self.shape.slots[self.schema().leaf(leaf)?.index()].column)
     }
 
     /// How it differs from the largest group. That one alone has no differences.
     pub fn differences(&self) -> &[Difference] {
         self.differences.get_or_init(|| compare(&self.shape, &self.usual))
+    }
+
+    pub(super) fn columns(&self) -> impl Iterator<Item = usize> {
+        self.shape.slots.iter().map(|slot| slot.column)
     }
 
     pub(super) fn slots(&self) -> &[Slot] {

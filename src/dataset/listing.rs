@@ -23,10 +23,10 @@ impl FileEntry {
         Self { name: name.into(), size, tags, sidecar_size: None }
     }
 
-    /// Refuses an entry that cannot stand at `index` in a listing.
-    pub(crate) fn check(&self, index: usize) -> Result<()> {
+    /// Refuses a file of this name that cannot stand at `index` in a listing.
+    pub(crate) fn check(index: usize, name: &[u8]) -> Result<()> {
         limits::check("the number of files in the dataset", index as u64 + 1, limits::MAX_DATASET_FILES)?;
-        limits::check("the length of a file's name", self.name.len() as u64, limits::MAX_FILE_NAME_BYTES)
+        limits::check("the length of a file's name", name.len() as u64, limits::MAX_FILE_NAME_BYTES)
     }
 }
 

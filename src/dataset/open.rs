@@ -17,7 +17,7 @@ impl Dataset {
     /// A file that cannot be read does not fail the decoder: see [`File::footer`](super::File::footer).
     /// Nor does a cache that cannot be used: see [`cache_warning`](Self::cache_warning).
     pub fn decoder(listing: Vec<FileEntry>, cache: Option<&[u8]>, options: &ReadOptions) -> Result<Decoder<Self>> {
-        listing.iter().enumerate().try_for_each(|(index, entry)| entry.check(index))?;
+        listing.iter().enumerate().try_for_each(|(index, entry)| FileEntry::check(index, &entry.name))?;
         let mut schemas = SchemaPool::default();
         let (loaded, cache) = cache::load(cache, &listing, &mut schemas)?;
         let queue = Queue::new(listing.len());

@@ -44,3 +44,10 @@ mod index_builder;
 
 mod reason;
 mod verdicts;
+
+mod dataset;
+mod dataset_columns;
+mod dataset_drift;
+mod dataset_notes;
+mod dataset_verdicts;
+mod listing;
