@@ -58,6 +58,15 @@ typedef struct pqskip_chunk_builder pqskip_chunk_builder;
 // Threads may share it.
 typedef struct pqskip_column pqskip_column;
 
+// The footers of many files. It owns its bytes. Threads may share it.
+//
+// Files are numbered as in the listing. In a dataset's decoders, file `i` is source `2 * i`, and its sidecar is source
+// `2 * i + 1`. A number out of range is `PQSKIP_ERROR_OUT_OF_RANGE`. Slices last as long as the dataset.
+typedef struct pqskip_dataset pqskip_dataset;
+
+// The answers for each file of a dataset. Threads may share it.
+typedef struct pqskip_dataset_verdicts pqskip_dataset_verdicts;
+
 // Makes a result from bytes that you read for it. One thread at a time may use it.
 //
 // Make one with a `pqskip_decoder_for_` function. Decode, push or fail each range that it needs, and repeat until it
@@ -85,6 +94,9 @@ typedef struct pqskip_index pqskip_index;
 //
 // Add the columns, then open, feed and close a chunk for each of their row groups, then finish.
 typedef struct pqskip_index_builder pqskip_index_builder;
+
+// The files of a dataset, numbered from 0 in the order in which you add them. Threads may share it.
+typedef struct pqskip_listing pqskip_listing;
 
 // A condition on rows, in SQL's three-valued logic: a row matches where it is true. Threads may share it.
 //
@@ -192,6 +204,15 @@ typedef int32_t pqskip_index_kind;
 // Why a row group is skipped or kept: one of the `PQSKIP_REASON_` constants. Later releases may add some, so ask
 // `pqskip_verdicts_keeps` what to read.
 typedef int32_t pqskip_reason;
+
+// One of the `PQSKIP_FILE_` constants.
+typedef int32_t pqskip_file_property;
+
+// How a drift group differs from the largest: one of the `PQSKIP_DIFFERENCE_` constants. Later releases may add some.
+typedef int32_t pqskip_difference_kind;
+
+// What a note is about: one of the `PQSKIP_NOTE_` constants. Later releases may add some.
+typedef int32_t pqskip_note_kind;
 
 // What a leaf's values mean: one of the `PQSKIP_LOGICAL_` constants. Later releases may add some.
 typedef int32_t pqskip_logical_type;
@@ -467,6 +488,60 @@ typedef int32_t pqskip_filter_status;
 
 // Skipped by the file's own bloom filter.
 #define PQSKIP_REASON_FILTER 11
+
+// Its size, as listed.
+#define PQSKIP_FILE_SIZE 0
+
+// Its sidecar's size, as listed, if it has one.
+#define PQSKIP_FILE_SIDECAR_SIZE 1
+
+// The number of its first row within the dataset. An unreadable file counts as one of no rows.
+#define PQSKIP_FILE_FIRST_ROW 2
+
+// Its rows, if it is readable.
+#define PQSKIP_FILE_ROW_COUNT 3
+
+// Its row groups, if it is readable.
+#define PQSKIP_FILE_ROW_GROUP_COUNT 4
+
+// 1 if the cache answered for it, so that it was not read.
+#define PQSKIP_FILE_IS_FROM_CACHE 5
+
+// It has a column that the largest group lacks.
+#define PQSKIP_DIFFERENCE_ADDED 0
+
+// It lacks a column that the largest group has.
+#define PQSKIP_DIFFERENCE_MISSING 1
+
+// A column has another type.
+#define PQSKIP_DIFFERENCE_RETYPED 2
+
+// A column is nullable in only one of the two.
+#define PQSKIP_DIFFERENCE_NULLABILITY 3
+
+// The columns that both have stand in another order.
+#define PQSKIP_DIFFERENCE_REORDERED 4
+
+// A file is unreadable. Each has its own note.
+#define PQSKIP_NOTE_UNREADABLE 0
+
+// Some files have a column in another type than most do.
+#define PQSKIP_NOTE_COLUMN_RETYPED 1
+
+// Some files lack a column.
+#define PQSKIP_NOTE_COLUMN_MISSING 2
+
+// Some files' filters or bounds are set aside, because their writer is known to get them wrong.
+#define PQSKIP_NOTE_WRITER_DISTRUSTED 3
+
+// Some files have no usable bloom filter for a column or, if the note names none, no file has any.
+#define PQSKIP_NOTE_NO_FILTERS 4
+
+// Some files have no row group of 1 MiB or more, before compression.
+#define PQSKIP_NOTE_SMALL_ROW_GROUPS 5
+
+// Some files have a row group of more than 1 GiB, as stored.
+#define PQSKIP_NOTE_LARGE_ROW_GROUPS 6
 
 #ifdef __cplusplus
 extern "C" {
@@ -1732,6 +1807,215 @@ pqskip_status pqskip_verdicts_warning(const struct pqskip_verdicts *verdicts,
 
 // Frees verdicts.
 void pqskip_verdicts_free(struct pqskip_verdicts *verdicts);
+
+// Makes a decoder for the files of `listing`. It asks only for the footers that `cache`, the bytes of an earlier
+// `pqskip_dataset_encode_cache` or none, does not hold for the same name, size and tags.
+//
+// A file that cannot be read does not fail it: see `pqskip_dataset_file_footer`. Nor does a cache that cannot be
+// used: see `pqskip_dataset_cache_warning`.
+pqskip_status pqskip_decoder_for_dataset(const struct pqskip_listing *listing,
+                                         const uint8_t *cache,
+                                         size_t cache_length,
+                                         const struct pqskip_read_options *options,
+                                         struct pqskip_decoder **out,
+                                         struct pqskip_error **error);
+
+// Takes the result of a dataset's decoder.
+pqskip_status pqskip_decoder_take_dataset(struct pqskip_decoder *decoder,
+                                          struct pqskip_dataset **out,
+                                          struct pqskip_error **error);
+
+// How many files were listed, unreadable ones included.
+pqskip_status pqskip_dataset_file_count(const struct pqskip_dataset *dataset, size_t *out, struct pqskip_error **error);
+
+// A file's name, as listed.
+pqskip_status pqskip_dataset_file_name(const struct pqskip_dataset *dataset,
+                                       size_t file,
+                                       struct pqskip_slice *out,
+                                       struct pqskip_error **error);
+
+// A property of a file. For one that it does not have, `value` and `is_set` are 0. `is_set` may be NULL.
+pqskip_status pqskip_dataset_file_get(const struct pqskip_dataset *dataset,
+                                      size_t file,
+                                      pqskip_file_property property,
+                                      int64_t *value,
+                                      uint8_t *is_set,
+                                      struct pqskip_error **error);
+
+// A new handle to a file's footer; nothing is copied. For an unreadable file, it fails with that file's error.
+pqskip_status pqskip_dataset_file_footer(const struct pqskip_dataset *dataset,
+                                         size_t file,
+                                         struct pqskip_footer **out,
+                                         struct pqskip_error **error);
+
+// Rows in the readable files. They are numbered from 0, in the order of the listing.
+pqskip_status pqskip_dataset_row_count(const struct pqskip_dataset *dataset,
+                                       uint64_t *out,
+                                       struct pqskip_error **error);
+
+// Finds a row by its number: its file, its row group there, and its place in that. Any output may be NULL.
+pqskip_status pqskip_dataset_locate_row(const struct pqskip_dataset *dataset,
+                                        uint64_t row,
+                                        size_t *file,
+                                        size_t *row_group,
+                                        uint64_t *row_in_group,
+                                        struct pqskip_error **error);
+
+// Makes a cache of the dataset's footers, for a later `pqskip_decoder_for_dataset`. It leaves out files without tags,
+// and those whose read you failed.
+pqskip_status pqskip_dataset_encode_cache(const struct pqskip_dataset *dataset,
+                                          struct pqskip_buffer **out,
+                                          struct pqskip_error **error);
+
+// 1 if the cache that the dataset was opened with holds just what a new one would, so that it need not be written.
+pqskip_status pqskip_dataset_cache_is_current(const struct pqskip_dataset *dataset,
+                                              uint8_t *out,
+                                              struct pqskip_error **error);
+
+// Why the cache that the dataset was opened with was ignored, or an empty slice.
+pqskip_status pqskip_dataset_cache_warning(const struct pqskip_dataset *dataset,
+                                           struct pqskip_slice *out,
+                                           struct pqskip_error **error);
+
+// Frees a dataset.
+void pqskip_dataset_free(struct pqskip_dataset *dataset);
+
+// How many columns the union schema has: every one that any readable file has, in the order in which they first
+// appear. Leaves are the same column if they have the same column path, and all or none of them are repeated.
+pqskip_status pqskip_dataset_column_count(const struct pqskip_dataset *dataset,
+                                          size_t *out,
+                                          struct pqskip_error **error);
+
+// As `pqskip_footer_leaf_column_path`, for a column of the union schema.
+pqskip_status pqskip_dataset_column_path(const struct pqskip_dataset *dataset,
+                                         size_t column,
+                                         struct pqskip_slice *parts,
+                                         size_t capacity,
+                                         size_t *count,
+                                         struct pqskip_error **error);
+
+// As `pqskip_footer_leaf_get`, for a column of the union schema. Its type is the one that it has in the most files.
+// It is nullable if it is so in any file, or is missing from one.
+pqskip_status pqskip_dataset_column_get(const struct pqskip_dataset *dataset,
+                                        size_t column,
+                                        pqskip_leaf_property property,
+                                        int64_t *value,
+                                        uint8_t *is_set,
+                                        struct pqskip_error **error);
+
+// How many files have a column, and the size of its chunks as stored and before compression. Any output may be NULL.
+pqskip_status pqskip_dataset_column_totals(const struct pqskip_dataset *dataset,
+                                           size_t column,
+                                           size_t *file_count,
+                                           uint64_t *compressed_bytes,
+                                           uint64_t *uncompressed_bytes,
+                                           struct pqskip_error **error);
+
+// How many drift groups there are. The files of one have the same columns, in the same order, with the same types and
+// nullability. Each readable file is in one, and group 0 has the most.
+pqskip_status pqskip_dataset_drift_group_count(const struct pqskip_dataset *dataset,
+                                               size_t *out,
+                                               struct pqskip_error **error);
+
+// The numbers of a drift group's files, in order. There is at least one. The array lasts as long as the dataset.
+pqskip_status pqskip_dataset_drift_group_files(const struct pqskip_dataset *dataset,
+                                               size_t group,
+                                               const size_t **files,
+                                               size_t *count,
+                                               struct pqskip_error **error);
+
+// Which column of the union schema a leaf of a drift group's files is.
+pqskip_status pqskip_dataset_drift_group_column(const struct pqskip_dataset *dataset,
+                                                size_t group,
+                                                size_t leaf,
+                                                size_t *out,
+                                                struct pqskip_error **error);
+
+// In how many ways a drift group differs from group 0.
+pqskip_status pqskip_dataset_difference_count(const struct pqskip_dataset *dataset,
+                                              size_t group,
+                                              size_t *out,
+                                              struct pqskip_error **error);
+
+// One of those ways. `column` is a column of the union schema, or `SIZE_MAX` if it is about no single one. `message`
+// is a phrase such as "lacks region", and may quote names from a file. Any output may be NULL.
+pqskip_status pqskip_dataset_difference(const struct pqskip_dataset *dataset,
+                                        size_t group,
+                                        size_t index,
+                                        pqskip_difference_kind *kind,
+                                        size_t *column,
+                                        struct pqskip_slice *message,
+                                        struct pqskip_error **error);
+
+// How many things a user should know about the files. The gravest come first.
+pqskip_status pqskip_dataset_note_count(const struct pqskip_dataset *dataset, size_t *out, struct pqskip_error **error);
+
+// One of those notes. `column` is a column of the union schema, or `SIZE_MAX` if it is about no single one. `message`
+// may quote names. Any output may be NULL.
+pqskip_status pqskip_dataset_note(const struct pqskip_dataset *dataset,
+                                  size_t index,
+                                  pqskip_note_kind *kind,
+                                  size_t *column,
+                                  struct pqskip_slice *message,
+                                  struct pqskip_error **error);
+
+// The first of the files that a note is about, and how many there are. Either output may be NULL.
+pqskip_status pqskip_dataset_note_files(const struct pqskip_dataset *dataset,
+                                        size_t index,
+                                        size_t *first_file,
+                                        size_t *file_count,
+                                        struct pqskip_error **error);
+
+// Makes a decoder that tells which row groups of each file cannot match `predicate`. The files are pruned side by side,
+// so they share their rounds. `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
+pqskip_status pqskip_decoder_for_dataset_prune(const struct pqskip_dataset *dataset,
+                                               const struct pqskip_predicate *predicate,
+                                               int32_t ignore_tags,
+                                               const struct pqskip_read_options *options,
+                                               struct pqskip_decoder **out,
+                                               struct pqskip_error **error);
+
+// Takes the result of the decoder of a dataset's prune.
+pqskip_status pqskip_decoder_take_dataset_verdicts(struct pqskip_decoder *decoder,
+                                                   struct pqskip_dataset_verdicts **out,
+                                                   struct pqskip_error **error);
+
+// How many files the dataset has.
+pqskip_status pqskip_dataset_verdicts_file_count(const struct pqskip_dataset_verdicts *verdicts,
+                                                 size_t *out,
+                                                 struct pqskip_error **error);
+
+// Whether a file has to be opened: because one of its row groups is kept, or because it is unreadable.
+pqskip_status pqskip_dataset_verdicts_keeps_file(const struct pqskip_dataset_verdicts *verdicts,
+                                                 size_t file,
+                                                 uint8_t *keep,
+                                                 struct pqskip_error **error);
+
+// A copy of one file's verdicts. For an unreadable file, which has to be kept whole, it fails with that file's error.
+pqskip_status pqskip_dataset_verdicts_file(const struct pqskip_dataset_verdicts *verdicts,
+                                           size_t file,
+                                           struct pqskip_verdicts **out,
+                                           struct pqskip_error **error);
+
+// Frees a dataset's verdicts.
+void pqskip_dataset_verdicts_free(struct pqskip_dataset_verdicts *verdicts);
+
+// Makes an empty listing.
+pqskip_status pqskip_listing_new(struct pqskip_listing **out, struct pqskip_error **error);
+
+// Adds a file of `size` bytes. `name` is any bytes that tell it from others, such as its path; they are the cache's
+// key, need not be UTF-8, and are never opened. A file whose `tags` are NULL or empty is never cached.
+// `sidecar_size` is the size of its sidecar index, or NULL if it has none.
+pqskip_status pqskip_listing_add(struct pqskip_listing *listing,
+                                 const char *name,
+                                 size_t name_length,
+                                 uint64_t size,
+                                 const struct pqskip_file_tags *tags,
+                                 const uint64_t *sidecar_size,
+                                 struct pqskip_error **error);
+
+// Frees a listing.
+void pqskip_listing_free(struct pqskip_listing *listing);
 
 #ifdef __cplusplus
 }  // extern "C"
