@@ -104,14 +104,6 @@ static pqskip_status check_numbers(void *filter, jint type, const void *values, 
     }
 }
 
-// One value, which Java passes as its bits.
-typedef union {
-    int32_t i32;
-    int64_t i64;
-    float f32;
-    double f64;
-} number;
-
 NATIVE(void, bloomInsertNumber, jlong filter, jint type, jlong bits) {
     switch (type) {
     case JAVA(INT):
@@ -168,4 +160,33 @@ NATIVE(void, bloomInsertRanges, jlong filter, jbyteArray data, jintArray starts,
 NATIVE(void, bloomCheckRanges, jlong filter, jbyteArray data, jintArray starts, jintArray ends, jint count,
        jbyteArray bitmap) {
     with_ranges(env, data, starts, ends, count, bitmap, check_view, pointer(filter));
+}
+
+NATIVE(jlong, bloomChunkDecoder, jlong footer, jint row_group, jint leaf) {
+    pqskip_decoder *decoder = NULL;
+    CALL(pqskip_decoder_for_chunk_filter, pointer(footer), (size_t)row_group, (size_t)leaf, &decoder);
+    return address_of(decoder);
+}
+
+NATIVE(jlong, bloomDecoderAt, jlong file_size, jlong offset, jlong length) {
+    const int32_t *known = length == JAVA(UNSET) ? NULL : &(int32_t){(int32_t)length};
+    pqskip_decoder *decoder = NULL;
+    CALL(pqskip_decoder_for_filter_at, (uint64_t)file_size, offset, known, &decoder);
+    return address_of(decoder);
+}
+
+NATIVE(jlong, bloomTake, jlong decoder) {
+    pqskip_sbbf *filter = NULL;
+    CALL(pqskip_decoder_take_filter, pointer(decoder), &filter);
+    return address_of(filter);
+}
+
+NATIVE(jboolean, bloomCheckScalar, jlong filter, jlong footer, jint leaf, jlongArray cells, jbyteArray data) {
+    COPY_LONGS(packed, cells);
+    COPY(bytes, data);
+    pqskip_scalar *value = unpack_scalar(env, packed, bytes, 0);
+    uint8_t present = 1;
+    TRY(pqskip_sbbf_check_scalar, pointer(filter), pointer(footer), (size_t)leaf, value, &present);
+    pqskip_scalar_free(value);
+    return present;
 }

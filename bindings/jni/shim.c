@@ -13,7 +13,11 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *loader, void *reserved) {
     return JNI_VERSION_1_8;
 }
 
-static pqskip_slice slice_of(const char *text) { return (pqskip_slice){(const uint8_t *)text, strlen(text)}; }
+_Static_assert(JAVA(VERSION) == PQSKIP_VERSION, "Native.VERSION is that of pqskip.h");
+
+NATIVE(jint, version) { return (jint)pqskip_version(); }
+
+pqskip_slice slice_of(const char *text) { return (pqskip_slice){(const uint8_t *)text, strlen(text)}; }
 
 // The class is looked up each time: a cached one would keep its loader alive.
 static void throw_status(JNIEnv *env, pqskip_status status, const char *message) {
@@ -81,6 +85,40 @@ bool store_bytes(JNIEnv *env, jobjectArray arrays, size_t index, pqskip_slice by
     return !has_thrown(env);
 }
 
+jobjectArray collect_slices(JNIEnv *env, slice_fn get, const void *list, size_t count) {
+    jobjectArray arrays = new_byte_arrays(env, count);
+    for (size_t i = 0; arrays && i < count; i++) {
+        pqskip_slice item;
+        if (!CALL(get, list, i, &item) || !store_bytes(env, arrays, i, item)) {
+            return NULL;
+        }
+    }
+    return arrays;
+}
+
+static pqskip_status item_at(const void *items, size_t index, pqskip_slice *out, pqskip_error **error) {
+    (void)error;
+    *out = ((const pqskip_slice *)items)[index];
+    return PQSKIP_OK;
+}
+
+jobjectArray to_byte_arrays(JNIEnv *env, const pqskip_slice *items, size_t count) {
+    return collect_slices(env, item_at, items, count);
+}
+
+jlongArray to_properties(JNIEnv *env, property_fn get, const void *subject, const int32_t *properties, size_t count) {
+    jlong values[count];
+    for (size_t i = 0; i < count; i++) {
+        int64_t value;
+        uint8_t is_set = 1;
+        if (!CALL(get, subject, properties[i], &value, &is_set)) {
+            return NULL;
+        }
+        values[i] = is_set ? value : JAVA(UNSET);
+    }
+    return to_long_array(env, values, count);
+}
+
 jbyteArray drain_buffer(JNIEnv *env, pqskip_buffer *buffer) {
     pqskip_slice bytes;
     jbyteArray array = TRY(pqskip_buffer_bytes, buffer, &bytes) ? to_byte_array(env, bytes) : NULL;
@@ -105,6 +143,21 @@ pqskip_slice copy_array(JNIEnv *env, jbyteArray array) {
 }
 
 void free_copy(pqskip_slice *copy) { free((void *)copy->data); }
+
+longs copy_longs(JNIEnv *env, jlongArray array) {
+    if (has_thrown(env)) {
+        return (longs){NULL, 0};
+    }
+    jsize count = (*env)->GetArrayLength(env, array);
+    jlong *cells = allocate(env, (size_t)count, sizeof *cells);
+    if (!cells) {
+        return (longs){NULL, 0};
+    }
+    (*env)->GetLongArrayRegion(env, array, 0, count, cells);
+    return (longs){cells, (size_t)count};
+}
+
+void free_longs(longs *copy) { free(copy->cells); }
 
 // pqskip starts no thread, so this runs inside some call from Java, on an attached thread.
 static void return_buffer(void *buffer) {

@@ -39,10 +39,19 @@ static inline bool has_thrown(JNIEnv *env) { return (*env)->ExceptionCheck(env);
 // As CALL, but skipped and false if an earlier step has thrown.
 #define TRY(...) __extension__({ !has_thrown(env) && CALL(__VA_ARGS__); })
 
+// One number that Java passes as its bits.
+typedef union {
+    int32_t i32;
+    int64_t i64;
+    float f32;
+    double f64;
+} number;
+
 // Each of these gives NULL once it has thrown.
 void *allocate(JNIEnv *env, size_t count, size_t size);
 jbyteArray to_byte_array(JNIEnv *env, pqskip_slice bytes);
 jlongArray to_long_array(JNIEnv *env, const jlong *values, size_t count);
+jobjectArray to_byte_arrays(JNIEnv *env, const pqskip_slice *items, size_t count);
 jobjectArray new_byte_arrays(JNIEnv *env, size_t count);
 // Frees `buffer`.
 jbyteArray drain_buffer(JNIEnv *env, pqskip_buffer *buffer);
@@ -50,11 +59,40 @@ jbyteArray drain_buffer(JNIEnv *env, pqskip_buffer *buffer);
 // Stores a copy of `bytes` in a byte[][].
 bool store_bytes(JNIEnv *env, jobjectArray arrays, size_t index, pqskip_slice bytes);
 
+// The first `count` items of a list, as a byte[][].
+typedef pqskip_status (*slice_fn)(const void *list, size_t index, pqskip_slice *out, pqskip_error **error);
+jobjectArray collect_slices(JNIEnv *env, slice_fn get, const void *list, size_t count);
+
+// Reads one property of something into `value`, and clears `is_set` if there is none.
+typedef pqskip_status (*property_fn)(const void *subject, int32_t property, int64_t *value, uint8_t *is_set,
+                                     pqskip_error **error);
+
+// The listed properties as a long[], with Native.UNSET for those that are not set.
+#define PROPERTIES(get, subject, ...) \
+    to_properties(env, get, subject, (const int32_t[]){__VA_ARGS__}, sizeof((int32_t[]){__VA_ARGS__}) / sizeof(int32_t))
+jlongArray to_properties(JNIEnv *env, property_fn get, const void *subject, const int32_t *properties, size_t count);
+
 // A copy of a whole byte[], which lasts until the end of the scope. A null array has NULL data. It does nothing
 // if an exception is pending, so several may be declared before one TRY.
 #define COPY(name, array) __attribute__((cleanup(free_copy))) pqskip_slice name = copy_array(env, array)
 pqskip_slice copy_array(JNIEnv *env, jbyteArray array);
 void free_copy(pqskip_slice *copy);
+
+pqskip_slice slice_of(const char *text);
+
+static inline const char *chars(pqskip_slice text) { return (const char *)text.data; }
+
+// A copy of a whole long[], on the same terms.
+typedef struct {
+    jlong *cells;
+    size_t count;
+} longs;
+#define COPY_LONGS(name, array) __attribute__((cleanup(free_longs))) longs name = copy_longs(env, array)
+longs copy_longs(JNIEnv *env, jlongArray array);
+void free_longs(longs *copy);
+
+// Makes scalar `index` of some that Scalar.pack packed, or throws and gives NULL.
+pqskip_scalar *unpack_scalar(JNIEnv *env, longs packed, pqskip_slice data, size_t index);
 
 // The arguments of a function that consumes bytes.
 typedef struct {

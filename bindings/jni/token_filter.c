@@ -2,25 +2,19 @@
 
 #include "shim.h"
 
-// Frees `tokens`.
-static jobjectArray drain_tokens(JNIEnv *env, pqskip_tokens *tokens) {
-    size_t count = 0;
-    jobjectArray arrays = TRY(pqskip_tokens_count, tokens, &count) ? new_byte_arrays(env, count) : NULL;
-    for (size_t i = 0; arrays && i < count; i++) {
-        pqskip_slice token;
-        if (!TRY(pqskip_tokens_get, tokens, i, &token) || !store_bytes(env, arrays, i, token)) {
-            arrays = NULL;
-        }
-    }
-    pqskip_tokens_free(tokens);
-    return arrays;
+static pqskip_status token_at(const void *tokens, size_t index, pqskip_slice *out, pqskip_error **error) {
+    return pqskip_tokens_get(tokens, index, out, error);
 }
 
 NATIVE(jobjectArray, tokensOf, jbyteArray literal, jboolean left_pinned, jboolean right_pinned) {
     COPY(text, literal);
-    pqskip_tokens *tokens;
-    bool made = TRY(pqskip_tokens_from_literal, text.data, text.length, left_pinned, right_pinned, &tokens);
-    return made ? drain_tokens(env, tokens) : NULL;
+    pqskip_tokens *tokens = NULL;
+    size_t count;
+    TRY(pqskip_tokens_from_literal, text.data, text.length, left_pinned, right_pinned, &tokens);
+    bool counted = TRY(pqskip_tokens_count, tokens, &count);
+    jobjectArray arrays = counted ? collect_slices(env, token_at, tokens, count) : NULL;
+    pqskip_tokens_free(tokens);
+    return arrays;
 }
 
 NATIVE(jlong, tokenFilterNew, jlong items, jdouble rate) {

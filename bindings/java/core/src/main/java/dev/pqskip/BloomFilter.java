@@ -2,7 +2,10 @@ package dev.pqskip;
 
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * A split-block bloom filter, bit for bit as the Parquet format defines it.
@@ -14,7 +17,7 @@ import java.util.Objects;
 public final class BloomFilter extends Handle {
     private static final int BLOCK_BYTES = 32;
 
-    BloomFilter(long address) {
+    private BloomFilter(long address) {
         super(address, Native::bloomFree);
     }
 
@@ -57,6 +60,27 @@ public final class BloomFilter extends Handle {
     /** As {@link #fromBitset}, but reads a direct buffer in place, on the terms of {@link #decodeInPlace}. */
     public static BloomFilter fromBitsetInPlace(ByteBuffer direct) {
         return open(false, Loan.lending(direct));
+    }
+
+    /**
+     * A decoder for the filter at {@code offset} of a file, which is source 0, for readers that parse footers
+     * themselves. Pass the chunk's {@code bloom_filter_offset}, or 0 if it has none, and its
+     * {@code bloom_filter_length}.
+     *
+     * <p>Unlike {@link Footer#filterDecoder}, it cannot apply the rules that need the footer. So do not use it for a
+     * chunk that is encrypted or in another file, a BOOLEAN or BYTE_ARRAY decimal column, a leaf whose dot-joined path
+     * is also another's, or a writer that leaves values out, and do not believe a filter with no bit set.
+     */
+    public static Decoder<Optional<BloomFilter>> decoder(long fileSize, long offset, OptionalInt length) {
+        long known = length.isPresent() ? length.getAsInt() : Native.UNSET;
+        return decoding(Native.bloomDecoderAt(Native.unsigned(fileSize, "the file's size"), offset, known));
+    }
+
+    static Decoder<Optional<BloomFilter>> decoding(long address) {
+        return new Decoder<>(address, decoder -> {
+            long filter = Native.bloomTake(decoder);
+            return filter == 0 ? Optional.empty() : Optional.of(new BloomFilter(filter));
+        });
     }
 
     /** The hash that a filter keeps of a value's PLAIN bytes. Hash a value once to check it against many filters. */
@@ -246,6 +270,17 @@ public final class BloomFilter extends Handle {
     /** Whether a string may be present. */
     public boolean mayContainString(String value) {
         return mayContainBinary(Native.utf8(Objects.requireNonNull(value)));
+    }
+
+    /**
+     * Whether the chunk of {@code leaf} whose filter this is may hold {@code value}, which is bound to the leaf's type
+     * as in a predicate. A value that cannot be bound to it is an error.
+     */
+    public boolean mayContain(Footer footer, int leaf, Scalar value) {
+        Scalar.Packed packed = Scalar.pack(List.of(value));
+        Objects.checkIndex(leaf, footer.leafCount());
+        return read(filter ->
+                footer.read(address -> Native.bloomCheckScalar(filter, address, leaf, packed.cells(), packed.data())));
     }
 
     private static BloomFilter open(boolean hasHeader, Loan bytes) {

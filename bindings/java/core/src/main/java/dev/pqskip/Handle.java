@@ -53,7 +53,10 @@ public abstract class Handle implements AutoCloseable {
         cleanable.clean();
     }
 
-    /** Runs a call that takes the handle as const. It must not use this handle again, or run a user's code. */
+    /**
+     * Runs a call that takes the handle as const. It must not use this handle again, or run a user's code. Where a
+     * call needs a {@link Footer} and another handle, it locks the footer last.
+     */
     final <T> T read(LongFunction<T> call) {
         long stamp = resource.lock.readLock();
         try {

@@ -4,9 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 
 /** The functions of the shim in bindings/jni. Callers check every range, and hold the lock of every handle. */
 final class Native {
+    /** The PQSKIP_VERSION of the one library that has these functions. */
+    static final int VERSION = 1_000_000;
+
+    /** Stands for a number that is missing. It narrows to an int of 0. */
+    static final long UNSET = -1L << 62;
+
     // The element types of a batch.
     static final int INT = 0;
     static final int LONG = 1;
@@ -19,8 +28,60 @@ final class Native {
     static final int COPY_BUFFER = 1;
     static final int LEND_BUFFER = 2;
 
+    // The kinds of Scalar. Each crosses as CELLS longs: its kind, a number, a scale or unit, and where its bytes end.
+    static final int CELLS = 4;
+    static final int SCALAR_NULL = 0;
+    static final int SCALAR_BOOLEAN = 1;
+    static final int SCALAR_INTEGER = 2;
+    static final int SCALAR_UNSIGNED = 3;
+    static final int SCALAR_FLOAT16 = 4;
+    static final int SCALAR_FLOAT = 5;
+    static final int SCALAR_DOUBLE = 6;
+    static final int SCALAR_DECIMAL = 7;
+    static final int SCALAR_DATE = 8;
+    static final int SCALAR_TIME = 9;
+    static final int SCALAR_TIMESTAMP = 10;
+    static final int SCALAR_INT96 = 11;
+    static final int SCALAR_STRING = 12;
+    static final int SCALAR_BINARY = 13;
+    static final int SCALAR_UUID = 14;
+    static final int SCALAR_RAW = 15;
+
+    // The kinds of Predicate. The comparisons have the numbers of the PQSKIP_COMPARE_ constants.
+    static final int OP_EQ = 0;
+    static final int OP_NOT_EQ = 1;
+    static final int OP_LT = 2;
+    static final int OP_LT_EQ = 3;
+    static final int OP_GT = 4;
+    static final int OP_GT_EQ = 5;
+    static final int OP_BETWEEN = 6;
+    static final int OP_IS_NULL = 7;
+    static final int OP_LIST_CONTAINS = 8;
+    static final int OP_IN = 9;
+    static final int OP_STARTS_WITH = 10;
+    static final int OP_ENDS_WITH = 11;
+    static final int OP_CONTAINS = 12;
+    static final int OP_HAS_TOKEN = 13;
+    static final int OP_LIKE = 14;
+    static final int OP_ILIKE = 15;
+    static final int OP_REQUIRES_LITERAL = 16;
+    static final int OP_UNKNOWN = 17;
+    static final int OP_AND = 18;
+    static final int OP_OR = 19;
+    static final int OP_NOT = 20;
+
+    // The option of a LIKE with no escape character, and the bits in that of OP_REQUIRES_LITERAL.
+    static final int NO_ESCAPE = -1;
+    static final int LEFT_PINNED = 1;
+    static final int RIGHT_PINNED = 2;
+    static final int IGNORE_CASE = 4;
+
     static {
         NativeLoader.load();
+        if (version() != VERSION) {
+            throw new UnsatisfiedLinkError(
+                    "This pqskip jar is of release " + VERSION + ", but its native library is of " + version());
+        }
     }
 
     private Native() {}
@@ -50,6 +111,20 @@ final class Native {
         return value;
     }
 
+    static OptionalLong optional(long value) {
+        return value == UNSET ? OptionalLong.empty() : OptionalLong.of(value);
+    }
+
+    /** Runs a call with a native object that nothing else can reach, and then frees the object. */
+    static <T> T using(long address, LongConsumer free, LongFunction<T> call) {
+        try {
+            return call.apply(address);
+        } finally {
+            free.accept(address);
+        }
+    }
+
+    static native int version();
     static native byte[] kernelName();
 
     static native long bloomNew(long bytes);
@@ -90,4 +165,73 @@ final class Native {
     static native long tokenBuilderDistinctCount(long builder);
     static native long tokenBuilderBuild(long builder);
     static native void tokenBuilderFree(long builder);
+
+    static native long optionsNew(long requestCost, long footerGuess, long maxBytesInFlight);
+    static native void optionsFree(long options);
+    static native long tagsNew(long mtimeMillis, byte[] etag);
+    static native void tagsFree(long tags);
+
+    /** The source, offset and length of each range. */
+    static native long[] decoderDecode(long decoder);
+    static native void decoderPush(
+            long decoder, long source, long offset, long length, Object bytes, int mode, int start, int count);
+    static native void decoderFail(long decoder, long source, long offset, long length, byte[] reason);
+    static native void decoderFree(long decoder);
+
+    static native long footerDecoder(long fileSize, long options);
+    static native long footerTake(long decoder);
+    static native long[] footerFacts(long footer);
+    static native byte[] footerCreatedBy(long footer);
+    static native long[] footerLeaf(long footer, int leaf);
+    static native byte[][] footerLeafPath(long footer, int leaf, boolean asColumn);
+    static native int footerFindLeaf(long footer, long column);
+    static native long[] footerRowGroup(long footer, int rowGroup);
+    static native long[] footerChunk(long footer, int rowGroup, int leaf);
+    static native void footerFree(long footer);
+
+    static native long bloomChunkDecoder(long footer, int rowGroup, int leaf);
+    static native long bloomDecoderAt(long fileSize, long offset, long length);
+    static native long bloomTake(long decoder);
+    static native boolean bloomCheckScalar(long filter, long footer, int leaf, long[] cells, byte[] data);
+
+    static native long columnNew(byte[][] path, boolean ignoreCase);
+    static native void columnFree(long column);
+    static native long listNew();
+    static native void listAdd(long list, long[] cells, byte[] data);
+    static native void listFree(long list);
+    static native long predicateOfValues(int op, long column, long[] cells, byte[] data);
+    static native long predicateOfText(int op, long column, byte[] text, int option);
+    static native long predicateIn(long column, long list);
+    static native long predicateOfChildren(int op, long[] children);
+    static native void predicateFree(long predicate);
+
+    /** A sidecar size of UNSET means that there is none, and tags of 0 that they are ignored. */
+    static native long pruneDecoder(long footer, long predicate, long sidecarSize, long tags, long options);
+    static native long verdictsTake(long decoder);
+    static native long[] verdictsReasons(long verdicts);
+    static native byte[][] verdictsDetails(long verdicts);
+    static native byte[][] verdictsWarnings(long verdicts);
+    static native void verdictsFree(long verdicts);
+
+    static native byte[] sidecarPath(byte[] file, byte[] indexDir);
+    static native long indexDecoder(long size, boolean checkPages, long options);
+    static native long indexTake(long decoder);
+    /** Null if the index is current. */
+    static native byte[] indexStaleness(long index, long footer, long tags);
+    static native int indexColumnCount(long index);
+    static native long[] indexColumn(long index, int column);
+    static native double indexColumnFpp(long index, int column);
+    static native byte[][] indexColumnPath(long index, int column);
+    static native void indexFree(long index);
+
+    static native long builderNew(long footer, long tags);
+    static native void builderAddColumn(long builder, int leaf, int kind, double fpp);
+    static native long builderOpenChunk(long builder, int rowGroup, int leaf);
+    static native byte[] builderFinish(long builder);
+    static native void builderFree(long builder);
+    static native void chunkAddNumbers(long chunk, int type, Object values, int offset, int count);
+    static native void chunkAddRanges(long chunk, byte[] data, int[] starts, int[] ends, int count);
+    static native void chunkAddRows(long chunk, long rows);
+    static native void chunkCommit(long chunk);
+    static native void chunkFree(long chunk);
 }

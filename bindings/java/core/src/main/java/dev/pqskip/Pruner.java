@@ -1,0 +1,112 @@
+package dev.pqskip;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/**
+ * Tells which row groups of a file cannot match a predicate: by statistics, then a sidecar index, then the file's own
+ * bloom filters. Damage and failed reads past the footer do not fail a prune: whatever rested on them is kept, with a
+ * warning.
+ *
+ * <p>It remembers how the literals were bound and hashed, so use one for all the files of a query, from any threads.
+ */
+public final class Pruner extends Handle {
+    private final ReadOptions options;
+
+    private Pruner(long address, ReadOptions options) {
+        super(address, Native::predicateFree);
+        this.options = options;
+    }
+
+    /**
+     * A pruner with the default options.
+     *
+     * @throws PqskipException if the predicate is past a limit
+     */
+    public static Pruner of(Predicate predicate) {
+        return of(predicate, ReadOptions.DEFAULT);
+    }
+
+    /** As {@link #of(Predicate)}, with options for its reads. */
+    public static Pruner of(Predicate predicate, ReadOptions options) {
+        Objects.requireNonNull(options);
+        return new Pruner(predicate.toNative(), options);
+    }
+
+    /**
+     * Prunes a file, with the sidecar beside it if it has one.
+     *
+     * @throws PqskipException if the file is not Parquet, or its footer is damaged, encrypted or past a limit
+     */
+    public Verdicts prune(Path file) throws IOException {
+        return pruneWithSidecar(file, Index.sidecarPath(file));
+    }
+
+    /** As {@link #prune(Path)}, where sidecars are kept in {@code indexDir}. */
+    public Verdicts prune(Path file, Path indexDir) throws IOException {
+        return pruneWithSidecar(file, Index.sidecarPath(file, indexDir));
+    }
+
+    /**
+     * Prunes a file with no sidecar.
+     *
+     * @throws IOException only if the thread was interrupted
+     */
+    public Verdicts prune(Footer footer, RangeReader file) throws IOException {
+        return decoder(footer).run(file);
+    }
+
+    /**
+     * Prunes a file with its sidecar. One that is stale, damaged or of a newer format is ignored, with a warning.
+     *
+     * @param tags those that the Parquet file has now
+     * @throws IOException only if the thread was interrupted
+     */
+    public Verdicts prune(Footer footer, RangeReader file, RangeReader sidecar, FileTags tags) throws IOException {
+        long sidecarSize;
+        try {
+            sidecarSize = sidecar.size();
+        } catch (IOException e) {
+            return pruneWithout(Decoder.unlessInterrupted(e), footer, file);
+        }
+        return decoder(footer, sidecarSize, tags).run(file, sidecar);
+    }
+
+    /** A decoder for the prune of a file, which is source 0. */
+    public Decoder<Verdicts> decoder(Footer footer) {
+        return decoder(footer, Native.UNSET, 0);
+    }
+
+    /** A decoder for the prune of a file, which is source 0, with its sidecar, which is source 1. */
+    public Decoder<Verdicts> decoder(Footer footer, long sidecarSize, FileTags tags) {
+        Native.unsigned(sidecarSize, "the sidecar's size");
+        return tags.useUnlessIgnored(address -> decoder(footer, sidecarSize, address));
+    }
+
+    private Decoder<Verdicts> decoder(Footer footer, long sidecarSize, long tags) {
+        long address = options.use(shape -> read(predicate ->
+                footer.read(file -> Native.pruneDecoder(file, predicate, sidecarSize, tags, shape))));
+        return new Decoder<>(address, decoder -> Verdicts.drain(Native.verdictsTake(decoder)));
+    }
+
+    private Verdicts pruneWithSidecar(Path file, Path sidecar) throws IOException {
+        try (FileChannel channel = FileChannel.open(file);
+                Footer footer = Footer.read(RangeReader.of(channel), options)) {
+            FileTags tags = FileTags.of(file);
+            try (FileChannel index = FileChannel.open(sidecar)) {
+                return prune(footer, RangeReader.of(channel), RangeReader.of(index), tags);
+            } catch (NoSuchFileException e) {
+                return prune(footer, RangeReader.of(channel));
+            } catch (IOException e) {
+                return pruneWithout(Decoder.unlessInterrupted(e), footer, RangeReader.of(channel));
+            }
+        }
+    }
+
+    private Verdicts pruneWithout(IOException sidecarFailure, Footer footer, RangeReader file) throws IOException {
+        return prune(footer, file).withWarning("cannot open the sidecar: " + sidecarFailure);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.pqskip;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The answers for one file: whether each row group is kept, and why. It is immutable. */
+public final class Verdicts {
+    private static final Reason[] REASONS = Reason.values();
+
+    private final Reason[] reasons;
+    private final byte[][] details;
+    private final List<String> warnings;
+
+    private Verdicts(Reason[] reasons, byte[][] details, List<String> warnings) {
+        this.reasons = reasons;
+        this.details = details;
+        this.warnings = warnings;
+    }
+
+    /** Copies native verdicts, and frees them. */
+    static Verdicts drain(long address) {
+        return Native.using(address, Native::verdictsFree, verdicts -> new Verdicts(
+                Arrays.stream(Native.verdictsReasons(verdicts)).mapToObj(i -> REASONS[(int) i]).toArray(Reason[]::new),
+                Native.verdictsDetails(verdicts),
+                Native.strings(Native.verdictsWarnings(verdicts))));
+    }
+
+    /** How many row groups the file has. */
+    public int rowGroupCount() {
+        return reasons.length;
+    }
+
+    /** Whether a row group has to be read. */
+    public boolean keeps(int rowGroup) {
+        return reasons[rowGroup].keeps();
+    }
+
+    /** The row groups that have to be read, in order. */
+    public List<Integer> kept() {
+        return IntStream.range(0, reasons.length).filter(this::keeps).boxed().toList();
+    }
+
+    /** Why a row group is skipped or kept. */
+    public Reason reason(int rowGroup) {
+        return reasons[rowGroup];
+    }
+
+    /** For some reasons, what stood in the way and what would help. It may quote names from the file. */
+    public Optional<String> detail(int rowGroup) {
+        return Optional.ofNullable(Native.string(details[rowGroup]));
+    }
+
+    /** What a user should hear of: damage, a stale index, a failed read, a literal of the wrong type. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    @Override
+    public String toString() {
+        return "keep " + kept() + " of " + reasons.length + " row groups";
+    }
+
+    Verdicts withWarning(String warning) {
+        List<String> all = new ArrayList<>(warnings);
+        all.add(warning);
+        return new Verdicts(reasons, details, List.copyOf(all));
+    }
+}
