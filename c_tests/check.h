@@ -9,7 +9,7 @@
 #include "pqskip.h"
 
 /* Pass `&error` to the call inside OK or FAILS. */
-static pqskip_error *error;
+static __thread pqskip_error *error;
 
 static inline void check_that(int holds, const char *what, const char *file, int line) {
     if (!holds) {
