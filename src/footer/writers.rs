@@ -1,6 +1,7 @@
 //! Writers that are known to put wrong evidence in a file, by their `created_by`.
 
 use super::{Chunk, ColumnType, Footer};
+use crate::values::PhysicalType;
 
 /// Major, minor, and whether it is past that release's pre-releases.
 type Version = (u32, u32, bool);
@@ -23,7 +24,7 @@ enum Evidence {
 
 const SIGNED_BYTE_DECIMALS: Evidence = Evidence::Bounds(|column| column.is_byte_array() && column.is_decimal());
 
-const FAULTS: [Fault; 5] = [
+const FAULTS: [Fault; 6] = [
     // apache/arrow-go#525
     Fault {
         application: "parquet-go",
@@ -57,6 +58,13 @@ const FAULTS: [Fault; 5] = [
         versions: FIRST..(4, 0, true),
         spoils: SIGNED_BYTE_DECIMALS,
         reason: "Arrow C++ before 4.0 orders byte-array decimals as signed bytes",
+    },
+    // apache/arrow-rs#11073. The source of 60.2 has the fix.
+    Fault {
+        application: "parquet-rs",
+        versions: FIRST..(60, 2, true),
+        spoils: Evidence::Bounds(|column| column.physical == PhysicalType::ByteArray && column.is_decimal()),
+        reason: "arrow-rs before 60.2 may order the bounds of BYTE_ARRAY decimals as unsigned bytes",
     },
 ];
 

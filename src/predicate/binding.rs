@@ -142,6 +142,10 @@ fn bind(literal: &Value, domain: Domain) -> Option<Binding> {
         (&Value::Float { value, width }, meaning) => among_exact_numbers(value, width, scale?, meaning)?,
 
         (&Value::Date { days }, Meaning::Date) => Binding::Exact(Key::Int(days.into())),
+        (&Value::DuringDate { days }, Meaning::Date) => {
+            let day = i128::from(days);
+            Binding::inexact((day, day), day, day + 1)
+        }
         (&Value::Time { nanos, unit }, Meaning::Time(column_unit))
         | (&Value::Timestamp { nanos, unit }, Meaning::Timestamp(column_unit)) => among_times(nanos, unit, column_unit),
 

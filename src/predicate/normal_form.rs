@@ -3,6 +3,7 @@
 //! "May match" does not negate, so each test asks directly whether it may be true, or whether it may be false.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::tree::{Kind, Operation, Text};
 use super::{Ask, Column, Predicate, ScalarList, Test};
@@ -16,12 +17,12 @@ pub(crate) enum Logic<T> {
 }
 
 pub(crate) struct NormalForm {
-    /// Each leaf is the index of a test, or `None` for one that is not known.
-    pub(crate) logic: Logic<Option<usize>>,
+    pub(crate) logic: Part,
     pub(crate) tests: Vec<Test>,
 }
 
-type Part = Logic<Option<usize>>;
+/// Each leaf is the index of a test, or why there is none for that part.
+type Part = Logic<Result<usize, Arc<str>>>;
 
 impl NormalForm {
     pub(super) fn of(predicate: &Predicate) -> Self {
@@ -87,9 +88,15 @@ fn join_list<'a>(
 }
 
 fn lower_test(kind: &Kind, negated: bool, tests: &mut Vec<Test>) -> Part {
-    let Kind::Test(column, operation) = kind else { return Logic::Leaf(None) };
+    let (column, operation) = match kind {
+        Kind::Test(column, operation) => (column, operation),
+        Kind::Unknown(reason) => return Logic::Leaf(Err(reason.clone())),
+        Kind::And | Kind::Or | Kind::Not => unreachable!("the caller takes these apart"),
+    };
     let ask = match (operation, negated) {
         (Operation::In(values), false) => Ask::AnyOf(vec![values.clone()]),
+        // Even a null is not in an empty list.
+        (Operation::In(values), true) if values.as_slice().is_empty() => return Logic::All(Vec::new()),
         (Operation::In(values), true) => Ask::NoneOf(values.clone()),
         (Operation::Above { low, inclusive }, false) => Ask::Above(low.clone(), *inclusive),
         (Operation::Above { low, inclusive }, true) => Ask::Below(low.clone(), !inclusive),
@@ -105,7 +112,7 @@ fn lower_test(kind: &Kind, negated: bool, tests: &mut Vec<Test>) -> Part {
         (Operation::ListContains(_), true) => return Logic::All(Vec::new()),
         (Operation::Text(text), false) => Ask::Text(text.clone()),
         (Operation::Text(text), true) if matches!(**text, Text::Holds { required: true, .. }) => {
-            return Logic::Leaf(None);
+            return Logic::Leaf(Err("a required literal says nothing of the rows that do not match".into()));
         }
         (Operation::Text(text), true) => Ask::NotText(text.clone()),
     };
@@ -114,5 +121,5 @@ fn lower_test(kind: &Kind, negated: bool, tests: &mut Vec<Test>) -> Part {
 
 fn add(tests: &mut Vec<Test>, column: &Column, ask: Ask) -> Part {
     tests.push(Test::new(column.clone(), ask));
-    Logic::Leaf(Some(tests.len() - 1))
+    Logic::Leaf(Ok(tests.len() - 1))
 }

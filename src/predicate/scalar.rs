@@ -35,6 +35,9 @@ pub(super) enum Value {
     Date {
         days: i32,
     },
+    DuringDate {
+        days: i32,
+    },
     Time {
         nanos: i128,
         unit: TimeUnit,
@@ -96,6 +99,12 @@ impl Scalar {
     /// A date, in days since 1970.
     pub fn date(days: i32) -> Self {
         Self(Value::Date { days })
+    }
+
+    /// A moment after the midnight that starts a date, for a DATE column. Some engines compare it exactly, and
+    /// others cut it down to its date.
+    pub fn during_date(days: i32) -> Self {
+        Self(Value::DuringDate { days })
     }
 
     /// A time of day, in `unit`s since midnight.
@@ -193,7 +202,7 @@ impl Value {
             Self::Float { value, .. } => format!("the float {value:?}"),
             Self::Date { .. } => "a date".into(),
             Self::Time { .. } => "a time".into(),
-            Self::Timestamp { .. } => "a timestamp".into(),
+            Self::DuringDate { .. } | Self::Timestamp { .. } => "a timestamp".into(),
             Self::String(text) => format!("the string '{}'", String::from_utf8_lossy(&text[..text.len().min(60)])),
             Self::Binary(_) => "a binary value".into(),
             Self::Uuid(_) => "a UUID".into(),

@@ -44,7 +44,8 @@ pub(super) enum Kind {
     And,
     Or,
     Not,
-    Unknown,
+    /// With the reason.
+    Unknown(Arc<str>),
     Test(Column, Operation),
 }
 
@@ -168,7 +169,12 @@ impl Predicate {
 
     /// Whatever the host cannot translate. It may be true, and so may its negation.
     pub fn unknown() -> Self {
-        Self::node(Kind::Unknown, Vec::new())
+        Self::unknown_because("a part of the predicate is unknown")
+    }
+
+    /// As [`unknown`](Self::unknown), with the `reason` that a verdict then gives as its detail.
+    pub fn unknown_because(reason: &str) -> Self {
+        Self::node(Kind::Unknown(reason.into()), Vec::new())
     }
 
     /// All of `children` are true. With none, it is TRUE.

@@ -42,11 +42,9 @@ impl FilePrune {
             let mut latest = (usize::MAX, Evidence::default());
             let asked_before = questions.len();
             let doubt = doubt::reduce(&form.logic, &mut |test| {
-                let Some(planned) = test.map(|test| &plan[test]) else {
-                    return State::Settled(Verdict::explained(
-                        Reason::PredicateNotUsable,
-                        "a part of the predicate is unknown",
-                    ));
+                let planned = match test {
+                    Ok(test) => &plan[*test],
+                    Err(unknown) => return State::Settled(Verdict::explained(Reason::PredicateNotUsable, unknown)),
                 };
                 let answer = planned.answer(|leaf| {
                     if latest.0 != leaf.index() {

@@ -28,6 +28,10 @@ impl Question {
         group.usable_filter(source, leaf, &group.chunk_of(leaf))
     }
 
+    pub(super) fn no_filter(&self, footer: &Footer, why: &str) -> Verdict {
+        Verdict::explained(Reason::NoFilter, format_args!("column {}: {why}", self.leaf(footer)))
+    }
+
     fn damaged(&self, footer: &Footer, error: &Error, warnings: &mut Vec<String>) -> Verdict {
         warnings.push(format!(
             "the filter of {} in row group {} is ignored: {error}",
@@ -54,9 +58,9 @@ pub(super) fn settle_without_reading(
         FilterStatus::Distrusted(why) => finding
             .filter(|finding| finding.reason() != Reason::NoFilter)
             .unwrap_or_else(|| Verdict::explained(Reason::WriterDistrusted, why)),
-        FilterStatus::Ignored(why) => finding.unwrap_or_else(|| Verdict::explained(Reason::NoFilter, why)),
+        FilterStatus::Ignored(why) => finding.unwrap_or_else(|| question.no_filter(footer, why)),
         FilterStatus::Absent | FilterStatus::Usable => {
-            finding.unwrap_or_else(|| Verdict::explained(Reason::NoFilter, question.test.what_would_help()))
+            finding.unwrap_or_else(|| question.no_filter(footer, question.test.what_would_help()))
         }
     })
 }

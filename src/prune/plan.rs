@@ -73,19 +73,22 @@ impl<'a> Planned<'a> {
             Self::Settled(verdict) => return Answer::Settled(verdict.clone()),
             Self::IsNull(leaf) => return skip_if(evidence(*leaf).no_nulls),
             Self::IsNotNull(leaf) => return skip_if(evidence(*leaf).only_nulls),
-            Self::Values(leaf, test) => (leaf.index(), evidence(*leaf), test),
+            Self::Values(leaf, test) => (*leaf, evidence(*leaf), test),
         };
+        let open = |points| Answer::Open { leaf: leaf.index(), test, points };
         let unusable = |detail: &dyn Display| Answer::Settled(Verdict::explained(Reason::PredicateNotUsable, detail));
         match (evidence.admits(&test.condition), &test.pattern, evidence.fault) {
             (Possible::No, ..) => skip_if(true),
-            (Possible::IfHolds(points), ..) => Answer::Open { leaf, test, points },
-            (_, Some(Ok(needs)), _) if !needs.is_empty() => Answer::Open { leaf, test, points: 0..0 },
+            (Possible::IfHolds(points), ..) => open(points),
+            (_, Some(Ok(needs)), _) if !needs.is_empty() => open(0..0),
             (_, Some(Ok(_)), _) if matches!(test.condition, Condition::Always) => {
                 unusable(&"to prune, a pattern needs a prefix, a whole word, or three ASCII letters or digits in a row")
             }
             (_, Some(Err(declined)), _) => unusable(declined),
             (_, _, Some(fault)) => Answer::Settled(Verdict::explained(Reason::WriterDistrusted, fault)),
-            _ => skip_if(false),
+            _ => evidence.shortcoming(&test.condition).map_or(skip_if(false), |lack| {
+                Answer::Settled(Verdict::explained(Reason::MayMatch, format_args!("column {leaf} {lack}")))
+            }),
         }
     }
 }

@@ -49,6 +49,16 @@ impl Evidence {
         evidence
     }
 
+    /// What the statistics lack that might have ruled out `condition`.
+    pub(super) fn shortcoming(&self, condition: &Condition) -> Option<&'static str> {
+        match (condition, &self.bounds) {
+            (Condition::Always, _) => None,
+            (_, None) => Some("has no usable min and max"),
+            (_, bounds) => (!self.no_nan && condition.admits(bounds.as_ref()) == Possible::No)
+                .then_some("may hold NaN, which its min and max leave out"),
+        }
+    }
+
     /// Whether a value of the chunk may pass `condition`.
     pub(super) fn admits(&self, condition: &Condition) -> Possible {
         if self.only_nulls {
@@ -84,6 +94,11 @@ fn bounds(leaf: Leaf<'_>, domain: Domain, chunk: &Chunk<'_>) -> Option<Bounds> {
     let current = statistics.min.zip(statistics.max).filter(|_| has_order);
     let (min, max) = current.or(statistics.legacy_min.zip(statistics.legacy_max).filter(|_| is_signed_number))?;
 
+    // Plain bytes may be truncated and still bound the values. A number cut short is another number.
+    let is_flagged_inexact = [statistics.min_is_exact, statistics.max_is_exact].contains(&Some(false));
+    if is_flagged_inexact && column.physical == PhysicalType::ByteArray && column.is_decimal() {
+        return None;
+    }
     let (min, max) = (decode_bound(column, domain, min)?, decode_bound(column, domain, max)?);
     let (min, max) = domain.with_both_zeros(min, max);
     let is_flagged_exact = statistics.min_is_exact == Some(true) && statistics.max_is_exact == Some(true);
@@ -91,7 +106,6 @@ fn bounds(leaf: Leaf<'_>, domain: Domain, chunk: &Chunk<'_>) -> Option<Bounds> {
 }
 
 fn decode_bound(column: ColumnType, domain: Domain, plain: &[u8]) -> Option<Key> {
-    // Plain bytes may be truncated and still bound the values. A number cut short is another number.
     let is_truncatable = matches!(column.logical, LogicalType::None | LogicalType::String) && column.is_byte_array();
     if column.width().is_some_and(|width| plain.len() > width || plain.len() < width && !is_truncatable) {
         return None;
