@@ -51,6 +51,8 @@ pub(crate) struct DataFile {
 pub(crate) struct Unlisted {
     pub(crate) path: PathBuf,
     pub(crate) reason: String,
+    /// How many files were listed before it.
+    pub(crate) place: usize,
 }
 
 /// The files, each once: in the order of the PATHs, and by name within a directory.
@@ -64,7 +66,12 @@ pub(crate) struct Listing {
 impl Paths {
     /// It is a failure if there is nothing to list, since an empty answer would read as "no row matches".
     pub(crate) fn list(&self) -> Result<Listing, Failure> {
-        let (mut listing, mut seen) = (Listing::default(), HashSet::new());
+        self.list_without(None)
+    }
+
+    /// Leaves out `own`, a file of ours that may lie among the data.
+    pub(crate) fn list_without(&self, own: Option<&Source>) -> Result<Listing, Failure> {
+        let (mut listing, mut seen, mut sidecars) = (Listing::default(), HashSet::new(), SidecarSearch::default());
         for root in &self.paths {
             let absolute_root = std::path::absolute(root).unwrap_or_else(|_| root.clone());
             let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
@@ -74,10 +81,10 @@ impl Paths {
                     Ok(entry) => {
                         let below = entry.path().strip_prefix(root).unwrap_or(entry.path());
                         let absolute = absolute_root.components().chain(below.components()).collect::<PathBuf>();
-                        if !seen.insert(absolute.clone()) {
+                        if !seen.insert(absolute.as_os_str().to_owned()) {
                             continue;
                         }
-                        let file = self.data_file(entry.path(), absolute);
+                        let file = self.data_file(entry.path(), absolute, &mut sidecars);
                         (entry.into_path(), file)
                     }
                     // The files of a folder that links back to its ancestor are listed already.
@@ -89,8 +96,11 @@ impl Paths {
                     }
                 };
                 match file {
+                    Ok(file) if own.is_some_and(|own| own.version() == file.source.version()) => {}
                     Ok(file) => listing.files.push(file),
-                    Err(error) => listing.unlisted.push(Unlisted { path, reason: error.to_string() }),
+                    Err(error) => {
+                        listing.unlisted.push(Unlisted { path, reason: error.to_string(), place: listing.files.len() })
+                    }
                 }
             }
         }
@@ -101,19 +111,40 @@ impl Paths {
         Ok(listing)
     }
 
-    fn data_file(&self, path: &Path, absolute: PathBuf) -> io::Result<DataFile> {
+    fn data_file(&self, path: &Path, absolute: PathBuf, sidecars: &mut SidecarSearch) -> io::Result<DataFile> {
         let source = Source::at(path)?;
         let sidecar_path = match &self.index_dir {
             None => sidecar_path(path, None),
             Some(index_dir) => sidecar_path(&absolute, Some(index_dir)),
         };
         let sidecar_path = sidecar_path.map_err(io::Error::other)?;
-        let sidecar = Source::at(&sidecar_path).inspect_err(|error| {
+        Ok(DataFile { source, absolute, sidecar: sidecars.find(&sidecar_path), sidecar_path })
+    }
+}
+
+/// Looks for sidecars, at one system call for all the files of a folder that has none.
+#[derive(Default)]
+struct SidecarSearch {
+    missing_folder: OsString,
+    present_folder: OsString,
+}
+
+impl SidecarSearch {
+    fn find(&mut self, path: &Path) -> Option<Source> {
+        let folder = path.parent()?;
+        if folder.as_os_str() != self.missing_folder && folder.as_os_str() != self.present_folder {
+            let is_missing = matches!(folder.try_exists(), Ok(false));
+            *(if is_missing { &mut self.missing_folder } else { &mut self.present_folder }) = folder.into();
+        }
+        if folder.as_os_str() == self.missing_folder {
+            return None;
+        }
+        let sidecar = Source::at(path).inspect_err(|error| {
             if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) {
-                terminal::warning(format_args!("{}: the sidecar index is ignored: {error}", shown(&sidecar_path)));
+                terminal::warning(format_args!("{}: the sidecar index is ignored: {error}", shown(path)));
             }
         });
-        Ok(DataFile { source, absolute, sidecar: sidecar.ok(), sidecar_path })
+        sidecar.ok()
     }
 }
 
@@ -175,8 +206,12 @@ impl Source {
         Self { path: path.to_owned(), size: metadata.len(), mtime, inode: metadata.ino() }
     }
 
+    fn version(&self) -> (u64, (i64, i64), u64) {
+        (self.size, self.mtime, self.inode)
+    }
+
     fn check_is(&self, metadata: &Metadata) -> io::Result<()> {
-        let is_same = *self == Self::of(&self.path, metadata);
+        let is_same = self.version() == Self::of(&self.path, metadata).version();
         if is_same { Ok(()) } else { Err(io::Error::other("the file changed while it was being read")) }
     }
 }

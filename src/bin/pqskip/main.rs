@@ -5,9 +5,14 @@ mod each_file;
 mod exit;
 mod files;
 mod index;
+mod inspect;
 mod names;
+mod open;
+mod prune;
 mod reads;
 mod replace;
+mod sql;
+mod table;
 mod terminal;
 mod verify;
 
@@ -33,11 +38,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Say which row groups have to be read for a predicate, and why
-    Prune,
+    Prune(prune::Args),
     /// Build sidecar indexes for files, without rewriting them
     Index(index::Args),
     /// Describe files: their columns, row groups, filters and indexes
-    Inspect,
+    Inspect(inspect::Args),
     /// Check that statistics, filters and sidecars cover every stored value
     Verify(verify::Args),
 }
@@ -45,9 +50,9 @@ enum Command {
 fn run() -> Result<Outcome, Failure> {
     Kernel::active().map_err(Failure::usage)?;
     match Cli::parse().command {
-        Command::Prune => Err(Failure::usage("prune is not available")),
+        Command::Prune(args) => prune::run(&args),
         Command::Index(args) => index::run(&args),
-        Command::Inspect => Err(Failure::usage("inspect is not available")),
+        Command::Inspect(args) => inspect::run(&args),
         Command::Verify(args) => verify::run(&args),
     }
 }

@@ -5,10 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use pqskip::footer::Schema;
 use pqskip::predicate::Column;
 use sqlparser::ast::Ident;
-use sqlparser::dialect::GenericDialect;
+
 use sqlparser::parser::Parser;
 
 use crate::exit::Failure;
+use crate::sql::Dialect;
 
 const NEAREST_NAMES: usize = 5;
 
@@ -44,7 +45,7 @@ impl<'a> Names<'a> {
     /// The column that an option names: as SQL writes it or, failing that, by its name as it stands.
     pub(crate) fn resolve_option(&self, text: &str) -> Result<Column, Failure> {
         let as_it_stands = || self.resolve(&[Ident::new(text)]);
-        match Parser::new(&GenericDialect).try_with_sql(text).and_then(|mut sql| sql.parse_multipart_identifier()) {
+        match Parser::new(&Dialect).try_with_sql(text).and_then(|mut sql| sql.parse_multipart_identifier()) {
             Ok(parts) => self.resolve(&parts).or_else(|failure| as_it_stands().map_err(|_| failure)),
             Err(_) => as_it_stands(),
         }

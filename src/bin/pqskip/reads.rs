@@ -1,12 +1,13 @@
 //! Answers a decoder's ranges with positioned reads: exactly those that it asks for.
 
 use std::fs::File;
-use std::io;
 use std::os::unix::fs::FileExt;
+use std::{fmt, io};
 
 use pqskip::push::{Decoder, Range, Step};
 
 use crate::files::Source;
+use crate::terminal::{count, size};
 
 /// What has been read so far.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -60,5 +61,11 @@ impl Reads {
         self.reads += 1;
         self.bytes += range.length;
         Ok(bytes)
+    }
+}
+
+impl fmt::Display for Reads {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Read {} in {} and {}.", size(self.bytes), count(self.reads, "read"), count(self.rounds, "round"))
     }
 }

@@ -140,3 +140,12 @@ pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
 pub(crate) fn size(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()
 }
+
+/// A JSON array whose items are made as they are printed, since all of them at once may not fit in memory.
+pub(crate) struct Lazily<F>(pub(crate) F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazily<F> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
