@@ -1,3 +1,13 @@
-//! The footer, the predicates and the pruner, on files that the parquet crate writes.
+//! The footer, the predicates and the pruner, on files that the parquet crate writes and on files made byte by byte.
 
+mod crafted;
+mod filter_decoder;
+mod filter_rules;
+mod footer;
+mod host;
+mod limits;
+mod property;
+mod reading;
 mod sample;
+mod statistics_rules;
+mod value_rules;
