@@ -1,0 +1,82 @@
+package dev.pqskip.parquet;
+
+import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY;
+import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY_RANDOM;
+
+import dev.pqskip.FileTags;
+import dev.pqskip.RangeReader;
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.EtagSource;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.FutureIO;
+
+/** One version of a file on any Hadoop file system. It is opened at the first read. It is for one thread. */
+public final class HadoopFile implements RangeReader, Closeable {
+    private final FileSystem fileSystem;
+    private final Configuration conf;
+    private final FileStatus status;
+    private FSDataInputStream stream;
+
+    HadoopFile(FileSystem fileSystem, Path path, Configuration conf) throws IOException {
+        this.fileSystem = fileSystem;
+        this.conf = conf;
+        this.status = fileSystem.getFileStatus(path);
+    }
+
+    /** The file that stands at {@code path} now. */
+    public static HadoopFile at(Path path, Configuration conf) throws IOException {
+        return new HadoopFile(path.getFileSystem(conf), path, conf);
+    }
+
+    /** Its modification time, and its ETag if the store has those. */
+    public FileTags tags() {
+        String etag = status instanceof EtagSource source ? source.getEtag() : null;
+        return FileTags.ofMtime(status.getModificationTime()).withEtag(etag);
+    }
+
+    /** Throws if the store now holds another version of the file. It works after {@link #close}, too. */
+    public void checkUnchanged() throws IOException {
+        HadoopFile now = new HadoopFile(fileSystem, status.getPath(), conf);
+        if (now.size() != size() || !now.tags().equals(tags())) {
+            throw new IOException(status.getPath() + " changed while it was being read");
+        }
+    }
+
+    @Override
+    public long size() {
+        return status.getLen();
+    }
+
+    @Override
+    public void readFully(long offset, byte[] destination) throws IOException {
+        if (stream == null) {
+            // Given the status, an object store asks for it no second time, and reads only that version.
+            stream = FutureIO.awaitFuture(fileSystem
+                    .openFile(status.getPath())
+                    .withFileStatus(status)
+                    .opt(FS_OPTION_OPENFILE_READ_POLICY, FS_OPTION_OPENFILE_READ_POLICY_RANDOM)
+                    .build());
+        }
+        stream.readFully(offset, destination);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (stream != null) {
+            stream.close();
+        }
+    }
+
+    FileStatus status() {
+        return status;
+    }
+
+    Configuration conf() {
+        return conf;
+    }
+}

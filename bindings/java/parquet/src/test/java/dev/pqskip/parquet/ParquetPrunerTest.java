@@ -1,0 +1,183 @@
+package dev.pqskip.parquet;
+
+import static dev.pqskip.parquet.TextFilters.containsText;
+import static dev.pqskip.parquet.TextFilters.endsWith;
+import static dev.pqskip.parquet.TextFilters.hasToken;
+import static dev.pqskip.parquet.TextFilters.ilike;
+import static dev.pqskip.parquet.TextFilters.like;
+import static dev.pqskip.parquet.TextFilters.startsWith;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.apache.parquet.filter2.predicate.FilterApi.and;
+import static org.apache.parquet.filter2.predicate.FilterApi.binaryColumn;
+import static org.apache.parquet.filter2.predicate.FilterApi.contains;
+import static org.apache.parquet.filter2.predicate.FilterApi.doubleColumn;
+import static org.apache.parquet.filter2.predicate.FilterApi.eq;
+import static org.apache.parquet.filter2.predicate.FilterApi.floatColumn;
+import static org.apache.parquet.filter2.predicate.FilterApi.gt;
+import static org.apache.parquet.filter2.predicate.FilterApi.in;
+import static org.apache.parquet.filter2.predicate.FilterApi.intColumn;
+import static org.apache.parquet.filter2.predicate.FilterApi.longColumn;
+import static org.apache.parquet.filter2.predicate.FilterApi.lt;
+import static org.apache.parquet.filter2.predicate.FilterApi.not;
+import static org.apache.parquet.filter2.predicate.FilterApi.notEq;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.pqskip.Column;
+import dev.pqskip.FileTags;
+import dev.pqskip.Index;
+import dev.pqskip.IndexKind;
+import dev.pqskip.RangeReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.crypto.FileDecryptionProperties;
+import org.apache.parquet.crypto.FileEncryptionProperties;
+import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.filter2.predicate.Operators.BinaryColumn;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.LocalInputFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ParquetPrunerTest {
+    private static final BinaryColumn MESSAGE = binaryColumn("message");
+
+    private static java.nio.file.Path local;
+    private static Path path;
+    private static InputFile file;
+
+    @BeforeAll
+    static void writeAndIndex(@TempDir java.nio.file.Path scratch) throws IOException {
+        local = scratch.resolve("events.parquet");
+        path = Fixture.write(local, writer -> writer);
+        Configuration conf = Fixture.CONF;
+        Sidecars.BESIDE_FILES.update(path, conf, List.of(
+                IndexColumn.of(Column.of("key"), IndexKind.BLOOM),
+                IndexColumn.of(Column.of("message"), IndexKind.SUBSTRINGS)));
+        Sidecars.BESIDE_FILES.update(path, conf, List.of(IndexColumn.of(Column.of("bare"), IndexKind.BLOOM)));
+        file = HadoopInputFile.fromPath(path, conf);
+    }
+
+    @Test
+    void aReaderHasOnlyTheRowGroupsThatMayMatch() throws IOException {
+        ParquetReadOptions options = ParquetReadOptions.builder().build();
+        FilterPredicate filter = and(gt(longColumn("id"), 100L), containsText(binaryColumn("message"), "Segfault"));
+        try (ParquetPruner pruner = ParquetPruner.of(filter);
+                ParquetFileReader reader = pruner.open(HadoopInputFile.fromPath(path, Fixture.CONF), options)) {
+            List<BlockMetaData> kept = reader.getRowGroups();
+            assertEquals(List.of(150L), kept.stream().map(BlockMetaData::getRowIndexOffset).toList());
+        }
+    }
+
+    /** The counts follow from {@link Fixture}: 57 of its 300 rows are null, in row groups 2 and 4. */
+    static Stream<Arguments> filters() {
+        return Stream.of(
+                arguments("key", eq(longColumn("key"), Fixture.keyOf(170)), 1, 1),
+                arguments("constant", eq(intColumn("constant"), null), 57, 2),
+                arguments("constant", notEq(intColumn("constant"), null), 243, 5),
+                arguments("constant", notEq(intColumn("constant"), 0), 250, 5),
+                arguments("constant", notEq(intColumn("constant"), 4), 257, 6),
+                arguments("constant", not(lt(intColumn("constant"), 5)), 50, 1),
+                arguments("unsigned", gt(intColumn("unsigned"), 298 * 14_000_000), 1, 1),
+                arguments("price", eq(longColumn("price"), -1975L), 1, 1),
+                arguments("at", lt(longColumn("at"), 1_700_000_000_003L), 3, 1),
+                arguments("legacy", gt(binaryColumn("legacy"), new NanoTime(0, 0x80).toBinary()), 243, 6),
+                arguments("single", lt(floatColumn("single"), 0f), 50, 5),
+                arguments("ratio", eq(doubleColumn("ratio"), Double.NaN), 1, 5),
+                arguments("bare", contains(eq(longColumn("bare"), Fixture.keyOf(-170))), 1, 1),
+                arguments("bare", not(contains(eq(longColumn("bare"), Fixture.keyOf(-170)))), 299, 6),
+                arguments("points", contains(eq(intColumn("points.list.y"), -170)), 1, 6),
+                arguments("id", eq(longColumn("absent"), null), 300, 6),
+                arguments("message", startsWith(MESSAGE, "kernel"), 1, 1),
+                arguments("message", endsWith(MESSAGE, "xxx tail"), 1, 1),
+                arguments("message", hasToken(MESSAGE, "SEGFAULT"), 1, 1),
+                arguments("message", like(MESSAGE, "%elvin__100\\%\\_done"), 1, 1),
+                arguments("message", like(MESSAGE, "%reported%fault%"), 1, 1),
+                arguments("message", ilike(MESSAGE, "%kelvin%"), 1, 1),
+                arguments("message", not(containsText(MESSAGE, "GET")), 60, 6),
+                arguments("message", not(startsWith(MESSAGE, "GET")), 60, 5));
+    }
+
+    @ParameterizedTest
+    @MethodSource("filters")
+    void aFilterHasJavasNullsAndStoredLiterals(String field, FilterPredicate filter, int rows, int rowGroups)
+            throws IOException {
+        try (ParquetPruner pruner = ParquetPruner.of(filter)) {
+            Scan scan = Scan.assertSameRows(file, pruner, filter, List.of(field));
+            assertEquals(List.of(rows, rowGroups), List.of(scan.rows().size(), scan.rowGroups()));
+        }
+    }
+
+    @Test
+    void aSetWithNullKeepsBothItsValuesAndTheNulls() throws IOException {
+        assertEquals(3, kept(in(intColumn("constant"), new HashSet<>(Arrays.asList(0, null))), Scan.OPTIONS).size());
+    }
+
+    @Test
+    void aLiteralOfAnotherTypeKeeps() throws IOException {
+        assertEquals(Fixture.GROUPS, kept(eq(longColumn("ratio"), -1L), Scan.OPTIONS).size());
+    }
+
+    @Test
+    void aRangeInTheOptionsStillHolds() throws IOException {
+        List<BlockMetaData> all = kept(notEq(longColumn("id"), null), Scan.OPTIONS);
+        var secondHalf = ParquetReadOptions.builder().withRange(all.get(3).getStartingPos(), file.getLength()).build();
+        List<BlockMetaData> kept = kept(lt(longColumn("id"), 201L), secondHalf);
+        assertEquals(List.of(150L, 200L), kept.stream().map(BlockMetaData::getRowIndexOffset).toList());
+    }
+
+    @Test
+    void anyInputFileTakesASidecarFromTheCaller() throws IOException {
+        RangeReader sidecar = RangeReader.of(Files.readAllBytes(Index.sidecarPath(local)));
+        InputFile input = new LocalInputFile(local);
+        try (ParquetPruner pruner = ParquetPruner.of(containsText(MESSAGE, "Segfault"));
+                ParquetFileReader without = pruner.open(input, Scan.OPTIONS);
+                ParquetFileReader with = pruner.open(input, Scan.OPTIONS, sidecar, FileTags.of(local))) {
+            assertEquals(List.of(5, 1), List.of(without.getRowGroups().size(), with.getRowGroups().size()));
+        }
+    }
+
+    @Test
+    void aFileWithAnEncryptedFooterIsOpenedWhole(@TempDir java.nio.file.Path scratch) throws IOException {
+        byte[] key = "sixteen key byte".getBytes(US_ASCII);
+        java.nio.file.Path secret = scratch.resolve("secret.parquet");
+        Fixture.write(secret, writer -> writer.withEncryption(FileEncryptionProperties.builder(key).build()));
+        var decryption = FileDecryptionProperties.builder().withFooterKey(key).build();
+        var options = ParquetReadOptions.builder().withDecryption(decryption).build();
+        FilterPredicate filter = eq(longColumn("id"), 170L);
+        try (ParquetPruner pruner = ParquetPruner.of(filter)) {
+            Scan scan = Scan.of(pruner.open(new LocalInputFile(secret), options), filter, List.of("id"));
+            assertEquals(new Scan(List.of(170L), Fixture.GROUPS), scan);
+        }
+    }
+
+    @Test
+    void aPatternThatEnginesReadDifferentlyIsRefused() {
+        assertThrows(IllegalArgumentException.class, () -> like(MESSAGE, "a\\b"));
+        assertThrows(IllegalArgumentException.class, () -> like(MESSAGE, "a\\"));
+        assertThrows(IllegalArgumentException.class, () -> like(MESSAGE, "a\uFFFD"));
+    }
+
+    private static List<BlockMetaData> kept(FilterPredicate filter, ParquetReadOptions options) throws IOException {
+        try (ParquetPruner pruner = ParquetPruner.of(filter);
+                ParquetFileReader reader = pruner.open(file, options)) {
+            return reader.getRowGroups();
+        }
+    }
+}
