@@ -19,6 +19,8 @@
 
   <modules>
     <module>core</module>
+    <module>parquet</module>
+    <module>spark</module>
   </modules>
 
   <properties>

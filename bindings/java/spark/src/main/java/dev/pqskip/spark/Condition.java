@@ -1,0 +1,100 @@
+package dev.pqskip.spark;
+
+import dev.pqskip.Column;
+import dev.pqskip.Predicate;
+import java.io.Serializable;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A scan's filters on their way from the driver, which needs no native code, to the executors. */
+sealed interface Condition extends Serializable {
+    Condition UNKNOWN = new Unknown();
+
+    /** The most that is worth reading to rule out a row group. */
+    enum Evidence {
+        NONE,
+        STATISTICS,
+        FILTERS
+    }
+
+    Evidence evidence();
+
+    Stream<SparkColumn> columns();
+
+    /** The predicate for a file in which only the {@code usable} columns hold what Spark reads from them. */
+    Predicate toPredicate(Set<SparkColumn> usable);
+
+    interface Builder extends Serializable {
+        Predicate build(Column column);
+    }
+
+    record Test(SparkColumn column, Evidence evidence, Builder builder) implements Condition {
+        @Override
+        public Stream<SparkColumn> columns() {
+            return Stream.of(column);
+        }
+
+        @Override
+        public Predicate toPredicate(Set<SparkColumn> usable) {
+            return usable.contains(column) ? builder.build(column.toColumn()) : Predicate.unknown();
+        }
+    }
+
+    /** AND if {@code needsAll}, and otherwise OR. */
+    record Junction(boolean needsAll, List<Condition> children) implements Condition {
+        @Override
+        public Evidence evidence() {
+            List<Evidence> each = children.stream().map(Condition::evidence).toList();
+            boolean isHopeless = !needsAll && each.contains(Evidence.NONE);
+            return isHopeless ? Evidence.NONE : each.stream().max(Comparator.naturalOrder()).orElse(Evidence.NONE);
+        }
+
+        @Override
+        public Stream<SparkColumn> columns() {
+            return children.stream().flatMap(Condition::columns);
+        }
+
+        @Override
+        public Predicate toPredicate(Set<SparkColumn> usable) {
+            List<Predicate> predicates = children.stream().map(child -> child.toPredicate(usable)).toList();
+            return needsAll ? Predicate.and(predicates) : Predicate.or(predicates);
+        }
+    }
+
+    record Not(Condition child) implements Condition {
+        /** A filter can show that a value is absent, but not that every row has it. */
+        @Override
+        public Evidence evidence() {
+            return child.evidence() == Evidence.NONE ? Evidence.NONE : Evidence.STATISTICS;
+        }
+
+        @Override
+        public Stream<SparkColumn> columns() {
+            return child.columns();
+        }
+
+        @Override
+        public Predicate toPredicate(Set<SparkColumn> usable) {
+            return Predicate.not(child.toPredicate(usable));
+        }
+    }
+
+    record Unknown() implements Condition {
+        @Override
+        public Evidence evidence() {
+            return Evidence.NONE;
+        }
+
+        @Override
+        public Stream<SparkColumn> columns() {
+            return Stream.empty();
+        }
+
+        @Override
+        public Predicate toPredicate(Set<SparkColumn> usable) {
+            return Predicate.unknown();
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package dev.pqskip.spark;
+
+import static dev.pqskip.spark.Condition.Evidence.FILTERS;
+import static dev.pqskip.spark.Condition.Evidence.NONE;
+import static dev.pqskip.spark.Condition.Evidence.STATISTICS;
+import static dev.pqskip.spark.Condition.UNKNOWN;
+import static scala.jdk.javaapi.CollectionConverters.asJava;
+
+import dev.pqskip.Column;
+import dev.pqskip.Predicate;
+import dev.pqskip.Scalar;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.ArrayContains;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.LikeAll;
+import org.apache.spark.sql.catalyst.expressions.LikeAny;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Translates a scan's filters. Whatever is not certain to mean the same in pqskip becomes unknown. */
+final class FilterTranslator {
+    private interface Ordering extends Serializable {
+        Predicate of(Column column, Scalar value);
+    }
+
+    /** The comparison with the column on the left, and with the column on the right. */
+    private static final Map<Class<?>, List<Ordering>> ORDERINGS = Map.of(
+            LessThan.class, List.of(Predicate::lt, Predicate::gt),
+            LessThanOrEqual.class, List.of(Predicate::ltEq, Predicate::gtEq),
+            GreaterThan.class, List.of(Predicate::gt, Predicate::lt),
+            GreaterThanOrEqual.class, List.of(Predicate::gtEq, Predicate::ltEq));
+
+    private final ScanColumns columns;
+    private final TextTranslator text;
+    private final Function<ScalarSubquery, Literal> valueOfSubquery;
+
+    private FilterTranslator(FileSourceScanExec scan, Function<ScalarSubquery, Literal> valueOfSubquery) {
+        this.columns = new ScanColumns(scan);
+        this.text = new TextTranslator(columns);
+        this.valueOfSubquery = valueOfSubquery;
+    }
+
+    /** Good only to tell what evidence the scan could use: each subquery has a stand-in for its value. */
+    static Condition beforeSubqueries(FileSourceScanExec scan) {
+        return of(scan, subquery -> new Literal(
+                DataTypes.StringType.equals(subquery.dataType()) ? UTF8String.EMPTY_UTF8 : null, subquery.dataType()));
+    }
+
+    static Condition afterSubqueries(FileSourceScanExec scan) {
+        return of(scan, ScalarSubquery::toLiteral);
+    }
+
+    private static Condition of(FileSourceScanExec scan, Function<ScalarSubquery, Literal> valueOfSubquery) {
+        return junction(true, asJava(scan.dataFilters()).stream().map(new FilterTranslator(scan, valueOfSubquery)::of));
+    }
+
+    private Condition of(Expression filter) {
+        if (filter instanceof And || filter instanceof Or) {
+            return junction(filter instanceof And, operands(filter).stream().map(this::of));
+        } else if (filter instanceof Not not) {
+            return new Condition.Not(of(not.child()));
+        } else if (filter instanceof IsNull isNull) {
+            return test(isNull.child(), STATISTICS, Predicate::isNull);
+        } else if (filter instanceof IsNotNull isNotNull) {
+            // Spark adds this beside most filters, and it alone is not worth a read.
+            return test(isNotNull.child(), NONE, Predicate::isNotNull);
+        } else if (filter instanceof BinaryComparison comparison) {
+            return literal(comparison.right())
+                    .map(value -> compare(comparison, comparison.left(), value, 0))
+                    .or(() -> literal(comparison.left()).map(value -> compare(comparison, comparison.right(), value, 1)))
+                    .orElse(UNKNOWN);
+        } else if (filter instanceof In in) {
+            List<Optional<Literal>> list = asJava(in.list()).stream().map(this::literal).toList();
+            return list.stream().allMatch(Optional::isPresent)
+                    ? anyOf(in.value(), list.stream().map(literal -> literal.get().value()).toList())
+                    : UNKNOWN;
+        } else if (filter instanceof InSet in) {
+            return anyOf(in.child(), asJava(in.hset()));
+        } else if (filter instanceof ArrayContains contains) {
+            return literal(contains.right()).map(value -> listContains(contains.left(), value)).orElse(UNKNOWN);
+        } else if (filter instanceof LikeAny like) {
+            return junction(false, asJava(like.patterns()).stream().map(pattern -> text.like(like.child(), pattern)));
+        } else if (filter instanceof LikeAll like) {
+            return junction(true, asJava(like.patterns()).stream().map(pattern -> text.like(like.child(), pattern)));
+        } else if (filter instanceof BinaryExpression match) {
+            return literal(match.right()).map(operand -> text.of(match, operand)).orElse(UNKNOWN);
+        }
+        return columns.find(filter).isPresent() ? anyOf(filter, List.of(true)) : UNKNOWN;
+    }
+
+    /** The operands of a chain of ANDs, or of ORs, which may be too deep to recurse into or to serialize. */
+    private static List<Expression> operands(Expression chain) {
+        List<Expression> operands = new ArrayList<>();
+        List<Expression> pending = new ArrayList<>(List.of(chain));
+        while (!pending.isEmpty()) {
+            Expression next = pending.remove(pending.size() - 1);
+            if (next.getClass() == chain.getClass()) {
+                pending.addAll(asJava(next.children()));
+            } else {
+                operands.add(next);
+            }
+        }
+        return operands;
+    }
+
+    /** {@code side} is 0 where the subject stands on the left, and 1 where it stands on the right. */
+    private Condition compare(BinaryComparison comparison, Expression subject, Literal literal, int side) {
+        Object value = literal.value();
+        DataType type = literal.dataType();
+        if (comparison instanceof EqualTo) {
+            return anyOf(subject, Collections.singleton(value));
+        }
+        if (comparison instanceof EqualNullSafe) {
+            Condition isNull = test(subject, STATISTICS, Predicate::isNull);
+            return value == null
+                    ? isNull
+                    : junction(true, Stream.of(new Condition.Not(isNull), anyOf(subject, List.of(value))));
+        }
+        if (!ORDERINGS.containsKey(comparison.getClass()) || !Literals.isUsable(value, type)) {
+            return UNKNOWN;
+        }
+        Ordering ordering = ORDERINGS.get(comparison.getClass()).get(side);
+        return test(subject, STATISTICS, column -> ordering.of(column, Literals.scalarOf(value, type)));
+    }
+
+    private Condition anyOf(Expression subject, Collection<?> literals) {
+        DataType type = subject.dataType();
+        // What a null gives against an empty list depends on a setting.
+        if (literals.isEmpty() || !literals.stream().allMatch(value -> Literals.isUsable(value, type))) {
+            return UNKNOWN;
+        }
+        if (columns.find(subject).isEmpty()) {
+            return text.anyOfIgnoringCase(subject, literals);
+        }
+        List<?> values = new ArrayList<>(literals);
+        return test(
+                subject,
+                FILTERS,
+                column -> Predicate.in(column, values.stream().map(value -> Literals.scalarOf(value, type)).toList()));
+    }
+
+    private Condition listContains(Expression list, Literal literal) {
+        Object value = literal.value();
+        DataType type = literal.dataType();
+        return Literals.isUsable(value, type)
+                ? test(list, FILTERS, column -> value == null
+                        ? Predicate.unknown()
+                        : Predicate.listContains(column, Literals.scalarOf(value, type)))
+                : UNKNOWN;
+    }
+
+    private Condition test(Expression subject, Condition.Evidence evidence, Condition.Builder builder) {
+        return columns.find(subject).<Condition>map(c -> new Condition.Test(c, evidence, builder)).orElse(UNKNOWN);
+    }
+
+    private Optional<Literal> literal(Expression expression) {
+        if (expression instanceof ScalarSubquery subquery) {
+            return Optional.of(valueOfSubquery.apply(subquery));
+        }
+        return expression instanceof Literal literal ? Optional.of(literal) : Optional.empty();
+    }
+
+    private static Condition junction(boolean needsAll, Stream<Condition> children) {
+        return new Condition.Junction(needsAll, children.toList());
+    }
+}

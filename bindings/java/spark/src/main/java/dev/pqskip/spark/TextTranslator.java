@@ -1,0 +1,97 @@
+package dev.pqskip.spark;
+
+import static dev.pqskip.spark.Condition.UNKNOWN;
+
+import dev.pqskip.Pins;
+import dev.pqskip.Predicate;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
+import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.catalyst.expressions.EndsWith;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Like;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.apache.spark.sql.catalyst.expressions.RLike;
+import org.apache.spark.sql.catalyst.expressions.StartsWith;
+import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Translates tests of a text column, and of its {@code lower} or {@code upper}, which is how Spark runs ILIKE. */
+record TextTranslator(ScanColumns columns) {
+    /** Each value of a list that ignores case is a test of its own. */
+    private static final int MAX_VALUES_IGNORING_CASE = 1024;
+    /** A regular expression that matches only its own text. */
+    private static final Pattern PLAIN_REGEX = Pattern.compile("[\\w =:;,/@'\"<>%-]*");
+
+    Condition of(BinaryExpression match, Literal operand) {
+        if (!DataTypes.StringType.equals(operand.dataType()) || !(operand.value() instanceof UTF8String text)) {
+            return UNKNOWN;
+        }
+        Expression subject = match.left();
+        byte[] bytes = text.getBytes();
+        if (match instanceof Like like) {
+            return like(subject, text, like.escapeChar());
+        } else if (match instanceof StartsWith) {
+            return test(subject, column -> Predicate.startsWith(column, bytes), holdsIgnoringCase(text, Pins.LEFT));
+        } else if (match instanceof EndsWith) {
+            return test(subject, column -> Predicate.endsWith(column, bytes), holdsIgnoringCase(text, Pins.RIGHT));
+        } else if (match instanceof Contains || match instanceof RLike && PLAIN_REGEX.matcher(text.toString()).matches()) {
+            return test(subject, column -> Predicate.contains(column, bytes), holdsIgnoringCase(text, Pins.NONE));
+        }
+        return UNKNOWN;
+    }
+
+    Condition like(Expression subject, UTF8String pattern) {
+        return pattern == null ? UNKNOWN : like(subject, pattern, '\\');
+    }
+
+    private Condition like(Expression subject, UTF8String text, char escape) {
+        String pattern = text.toString();
+        // Spark decodes values first, so U+FFFD matches any bytes that are not UTF-8.
+        if (pattern.contains("\uFFFD")) {
+            return UNKNOWN;
+        }
+        return test(subject, c -> Predicate.like(c, pattern, escape), c -> Predicate.ilike(c, pattern, escape));
+    }
+
+    /** {@code lower(column) IN (values)}. Any other subject is unknown. */
+    Condition anyOfIgnoringCase(Expression subject, Collection<?> values) {
+        Optional<SparkColumn> column = underCaseMapping(subject);
+        if (column.isEmpty() || values.size() > MAX_VALUES_IGNORING_CASE || values.stream().anyMatch(Objects::isNull)) {
+            return UNKNOWN;
+        }
+        var tests = values.stream().map(value -> test(column.get(), holdsIgnoringCase((UTF8String) value, Pins.BOTH)));
+        return new Condition.Junction(false, tests.toList());
+    }
+
+    private Condition test(Expression subject, Condition.Builder exactly, Condition.Builder ignoringCase) {
+        return textColumn(subject)
+                .map(column -> test(column, exactly))
+                .or(() -> underCaseMapping(subject).map(column -> test(column, ignoringCase)))
+                .orElse(UNKNOWN);
+    }
+
+    private static Condition test(SparkColumn column, Condition.Builder builder) {
+        return new Condition.Test(column, Condition.Evidence.FILTERS, builder);
+    }
+
+    private static Condition.Builder holdsIgnoringCase(UTF8String text, Pins pins) {
+        String literal = text.toString();
+        return column -> Predicate.requiresLiteral(column, literal, pins, true);
+    }
+
+    private Optional<SparkColumn> underCaseMapping(Expression subject) {
+        boolean mapsCase = subject instanceof Lower || subject instanceof Upper;
+        return mapsCase ? textColumn(subject.children().head()) : Optional.empty();
+    }
+
+    /** A collated string is of another type. */
+    private Optional<SparkColumn> textColumn(Expression subject) {
+        return columns.find(subject).filter(column -> DataTypes.StringType.equals(column.type()));
+    }
+}

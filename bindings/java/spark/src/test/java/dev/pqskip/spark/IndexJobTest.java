@@ -1,0 +1,157 @@
+package dev.pqskip.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** A table of two files, each with three row groups. */
+class IndexJobTest extends LocalSpark {
+    private static final String NEEDLE = "text LIKE '%word150x%'";
+
+    private String table;
+
+    @BeforeEach
+    void write() {
+        table = newFolder();
+        var rows = spark.range(0, 600, 1, 2).selectExpr("id", "hash(id) AS key", "concat('a word', id, 'x') AS text");
+        Events.inSmallRowGroups(rows).parquet(table);
+    }
+
+    private Outcome search(String filter) {
+        Outcome outcome = Outcome.of(spark.read().schema("id long, key int, text string").parquet(table).where(filter));
+        assertEquals(1, outcome.rows().size());
+        return outcome;
+    }
+
+    private static IndexReport done(int indexed, int current) {
+        return new IndexReport(indexed, current, 0, 0, List.of(), List.of());
+    }
+
+    private void touch() throws IOException {
+        Files.setLastModifiedTime(filesEndingIn(".parquet", table).get(1), FileTime.fromMillis(1_700_000_000_123L));
+    }
+
+    @Test
+    void onlyWhatIsMissingOrStaleIsBuilt() throws IOException {
+        assertEquals(0, search(NEEDLE).skipped());
+        assertEquals(done(2, 0), IndexJob.of(table).substrings("TEXT").run(spark));
+        assertEquals(done(0, 2), IndexJob.of(table).substrings("text").run(spark));
+        assertEquals(done(2, 0), IndexJob.of(table).bloom("key").run(spark));
+        assertEquals(5, search("key = hash(150L)").skipped());
+        assertEquals(5, search(NEEDLE).skipped());
+
+        touch();
+        Outcome stale = search(NEEDLE);
+        assertEquals(List.of(2L, 1L), List.of(stale.skipped(), stale.warnings()));
+        Sessions.with(spark, "spark.pqskip.ignoreTags", "true", () -> assertEquals(5, search(NEEDLE).skipped()));
+        assertEquals(done(1, 1), IndexJob.of(table).run(spark));
+        assertEquals(5, search(NEEDLE).skipped());
+    }
+
+    @Test
+    void aDamagedSidecarCostsAWarningAndNoRow() throws IOException {
+        IndexJob.of(table).substrings("text").run(spark);
+        for (Path sidecar : filesEndingIn(".pqskip", table)) {
+            Files.write(sidecar, new byte[(int) Files.size(sidecar)]);
+        }
+        Outcome outcome = search(NEEDLE);
+        assertEquals(List.of(0L, 2L), List.of(outcome.skipped(), outcome.warnings()));
+        assertEquals(done(2, 0), IndexJob.of(table).substrings("text").run(spark));
+    }
+
+    @Test
+    void aFileThatCannotBeReadIsReportedAndLeftToSpark() throws IOException {
+        Files.writeString(Path.of(table, "notes.txt"), "This is not a Parquet file.");
+        IndexReport report = IndexJob.of(table).substrings("text").run(spark);
+        assertEquals(List.of(2L, 1L), List.of(report.indexed(), report.failed()));
+        assertTrue(report.failures().get(0).path().endsWith("/notes.txt"), report.toString());
+        assertFalse(report.isComplete());
+
+        Sessions.with(spark, "spark.sql.files.ignoreCorruptFiles", "true", () -> {
+            Outcome outcome = search(NEEDLE);
+            assertEquals(List.of(5L, 1L), List.of(outcome.skipped(), outcome.warnings()));
+        });
+    }
+
+    @Test
+    void aFileThatWasReplacedAfterTheListingIsReadAsItIsNow() throws IOException {
+        IndexJob.of(table).substrings("text").run(spark);
+        var listed = spark.read().parquet(table);
+        Path file = filesEndingIn(".parquet", table).get(1);
+        String other = newFolder();
+        spark.range(0, 1, 1, 1).selectExpr("id", "0 AS key", "'word150x' AS text").write().parquet(other);
+        Files.write(file, Files.readAllBytes(filesEndingIn(".parquet", other).get(0)));
+        Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+
+        Outcome outcome = Outcome.of(listed.where(NEEDLE).select("id"));
+        assertEquals(List.of("0", "150"), outcome.rows());
+    }
+
+    @Test
+    void theSubmittedJobTakesTheCommandsOptions() {
+        String indexDir = newFolder();
+        Sessions.with(spark, "spark.pqskip.indexDir", "", () -> {
+            assertSubmits(0, "2 indexed", table, "--substrings", "text", "--fpp=0.01", "--index-dir", indexDir);
+            assertEquals(5, search(NEEDLE).skipped());
+        });
+        assertEquals(List.of(), filesEndingIn(".pqskip", table));
+        assertEquals(2, filesEndingIn(".pqskip", indexDir).size());
+
+        assertSubmits(1, "needs text", table, "--tokens", "key");
+        assertSubmits(2, "no file has a column txet", table, "--tokens", "txet");
+        assertSubmits(2, "--bloom needs a value", table, "--bloom");
+        assertSubmits(2, "there is no option --blom", table, "--blom", "key");
+        assertSubmits(2, "between 0 and 1", table, "--bloom", "key", "--fpp", "2");
+        assertSubmits(2, "no path", "--bloom", "key");
+        assertSubmits(2, "does not exist", table + "/absent", "--bloom", "key");
+    }
+
+    private static void assertSubmits(int status, String message, String... arguments) {
+        var bytes = new ByteArrayOutputStream();
+        var output = new PrintStream(bytes, true, UTF_8);
+        assertEquals(status, IndexCommand.run(List.of(arguments), () -> spark, output, output), bytes::toString);
+        assertTrue(bytes.toString(UTF_8).contains(message), bytes::toString);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "pqskip.command", matches = ".+", disabledReason = "needs -Dpqskip.command=PATH")
+    void theCommandAndSparkUseEachOthersSidecars() throws Exception {
+        for (String indexDir : List.of("", newFolder())) {
+            List<String> where = indexDir.isEmpty() ? List.of(table) : List.of(table, "--index-dir", indexDir);
+            spark.conf().set("spark.pqskip.indexDir", indexDir);
+            try {
+                IndexJob.of(table).substrings("text").run(spark);
+                String pruned = command(where, "prune", "--json", "--where", NEEDLE).replaceAll("\\s", "");
+                assertTrue(pruned.matches(".*\"keep\":\\[1].*\"keep\":\\[].*"), pruned);
+                command(where, "verify");
+
+                command(where, "index", "--bloom", "key");
+                assertEquals(5, search("key = hash(150L)").skipped());
+                assertEquals(done(0, 2), IndexJob.of(table).bloom("key").substrings("text").run(spark));
+            } finally {
+                spark.conf().unset("spark.pqskip.indexDir");
+            }
+        }
+    }
+
+    private static String command(List<String> where, String... arguments) throws Exception {
+        var line = Stream.of(List.of(System.getProperty("pqskip.command")), List.of(arguments), where);
+        Process process = new ProcessBuilder(line.flatMap(List::stream).toList()).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertEquals(0, process.waitFor(), output);
+        return output;
+    }
+}
