@@ -1,3 +1,17 @@
-//! Benchmarks.
+//! From closed files to verdicts, beside the parquet crate and DuckDB.
 
-fn main() {}
+#[path = "../../examples/dataset/host.rs"]
+mod host;
+mod many_files;
+mod one_file;
+mod workloads;
+
+use criterion::Criterion;
+
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    one_file::wide(&mut criterion);
+    one_file::filters(&mut criterion);
+    many_files::reopen(&mut criterion);
+    criterion.final_summary();
+}

@@ -1,0 +1,63 @@
+//! Reopening 10,000 files through their cache and pruning them, beside DuckDB's first query of them.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use criterion::{BenchmarkId, Criterion, SamplingMode};
+use pqskip::predicate::{Comparison, Predicate};
+use serde_json::Value;
+
+use crate::host::Table;
+use crate::workloads::{STORED_ID, workload};
+
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// How many files were read, and the kept row groups, each with its file.
+fn by_library(folder: &Path, cache: &Path) -> (usize, Vec<(usize, usize)>) {
+    let table = Table::open(folder, cache).unwrap();
+    let answers = table.prune(&Predicate::compare("id", Comparison::Equal, STORED_ID)).unwrap();
+    let kept = answers
+        .iter()
+        .enumerate()
+        .flat_map(|(file, answer)| answer.as_ref().unwrap().kept().map(move |row_group| (file, row_group)));
+    (table.dataset.files().iter().filter(|file| !file.is_from_cache()).count(), kept.collect())
+}
+
+fn by_command(folder: &Path, cache: &Path) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pqskip"));
+    command.args(["prune", "--json", "--where", &format!("id = {STORED_ID}"), "--cache"]);
+    output(command.arg(cache).arg(folder))
+}
+
+/// The query's own time, without that of starting Python.
+fn by_duckdb(folder: &Path) -> Duration {
+    let mut command = Command::new("python3");
+    command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/prune/duckdb_peer.py"));
+    Duration::from_nanos(output(command.arg(folder).arg(STORED_ID.to_string())).trim().parse().unwrap())
+}
+
+pub(crate) fn reopen(criterion: &mut Criterion) {
+    let (folder, scratch) = (workload("many"), tempfile::tempdir().unwrap());
+    let (library_cache, command_cache) = (scratch.path().join("library"), scratch.path().join("command"));
+    let mut group = criterion.benchmark_group("reopen_many");
+    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+
+    assert_eq!(by_library(&folder, &library_cache), (10_000, vec![(5432, 1)]));
+    assert_eq!(by_library(&folder, &library_cache), (0, vec![(5432, 1)]));
+    group.bench_function(BenchmarkId::new("pqskip", "library"), |b| b.iter(|| by_library(&folder, &library_cache)));
+
+    let [first, again] = [(); 2].map(|()| serde_json::from_str::<Value>(&by_command(&folder, &command_cache)).unwrap());
+    assert!(again["io"]["reads"] == 0 && again["files"] == first["files"] && again["files"][5432]["keep"][0] == 1);
+    group.bench_function(BenchmarkId::new("pqskip", "command"), |b| b.iter(|| by_command(&folder, &command_cache)));
+
+    for case in ["library", "command"] {
+        group.bench_function(BenchmarkId::new("duckdb", case), |b| {
+            b.iter_custom(|runs| (0..runs).map(|_| by_duckdb(&folder)).sum());
+        });
+    }
+}
