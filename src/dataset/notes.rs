@@ -132,7 +132,7 @@ impl Notes<'_> {
             0 => return,
             1 => name().into_owned(),
             all if all == self.readable_files => format!("all {all} files"),
-            some => format!("{some} of {} files, such as {}", self.readable_files, name()),
+            some => format!("{some} of {} files (such as {})", self.readable_files, name()),
         };
         self.list.push(Note { kind, column, files, message: message(&which) });
     }
@@ -191,7 +191,7 @@ impl Notes<'_> {
         }
         for (fault, files) in survey.faults {
             self.add(NoteKind::WriterDistrusted, None, files, |which| {
-                format!("{fault}, so they are not used in {which}")
+                format!("the writer of {which} is distrusted: {fault}")
             });
         }
         if !survey.has_filters {
