@@ -67,7 +67,9 @@ impl<'a> Chunk<'a> {
     /// Where its first page starts.
     pub fn offset(&self) -> u64 {
         let dictionary = self.dictionary_page_offset.and_then(|offset| u64::try_from(offset).ok());
-        dictionary.filter(|&offset| offset > 0 && offset < self.data_page_offset).unwrap_or(self.data_page_offset)
+        // A chunk of no values may have only a dictionary page.
+        let pages = [dictionary.unwrap_or(0), self.data_page_offset];
+        pages.into_iter().filter(|&offset| offset > 0).min().unwrap_or(0)
     }
 
     /// Whether anything hints at a dictionary.

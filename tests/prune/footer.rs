@@ -108,6 +108,15 @@ fn annotations_are_read_from_either_field() {
 }
 
 #[test]
+fn a_row_group_starts_at_its_first_page() {
+    let pages = [(4, 50), (0, 50), (4, 0), (-1, 50)];
+    let chunks = pages.map(|(dictionary, data)| {
+        crafted::Chunk::default().metadata(11, Thrift::I64(dictionary)).metadata(9, Thrift::I64(data))
+    });
+    assert!(footer(&File::of(x(), chunks).bytes()).row_groups().map(|group| group.offset()).eq([4, 50, 4, 50]));
+}
+
+#[test]
 fn one_guess_at_the_tail_and_a_second_range_if_it_falls_short() {
     let file = random_file(1);
     let size = file.len() as u64;

@@ -1,0 +1,9 @@
+//! `pqskip prune` and `pqskip inspect`, run as a user runs them.
+#![cfg(feature = "cli")]
+
+mod cache;
+mod directories;
+mod inspect;
+mod output;
+mod run;
+mod sql;
