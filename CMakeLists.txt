@@ -1,4 +1,4 @@
-# Builds pqskip with cargo, and gives the targets pqskip::pqskip (shared) and pqskip::static. See docs/cpp.md.
+# Builds pqskip with cargo, and gives the targets pqskip::pqskip (shared) and pqskip::static. See docs/cmake.md.
 cmake_minimum_required(VERSION 3.20...3.31)
 
 file(STRINGS Cargo.toml pqskip_version REGEX "^version = " LIMIT_COUNT 1)

@@ -45,6 +45,13 @@ impl Error {
         Self(Box::new((kind, message.into())))
     }
 
+    /// Formats the message here, and not at each of the hundreds of places that can fail.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn formatted(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
+        Self::new(kind, fmt::format(message))
+    }
+
     /// What went wrong, broadly.
     pub fn kind(&self) -> ErrorKind {
         self.0.0
@@ -57,6 +64,7 @@ impl Error {
 
     /// Puts what was being done in front of the message.
     #[cold]
+    #[inline(never)]
     pub(crate) fn context(self, doing: impl fmt::Display) -> Self {
         Self::new(self.kind(), format!("{doing}: {}", self.message()))
     }
@@ -73,7 +81,7 @@ impl std::error::Error for Error {}
 /// Makes an [`Error`] from a kind and a format string.
 macro_rules! error {
     ($kind:ident, $($message:tt)+) => {
-        $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))
+        $crate::Error::formatted($crate::ErrorKind::$kind, format_args!($($message)+))
     };
 }
 

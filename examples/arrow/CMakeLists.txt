@@ -1,4 +1,4 @@
-# Arrow C++ skipping row groups through an installed pqskip. See docs/arrow.md.
+# Arrow C++ skipping row groups through an installed pqskip. See docs/cpp.md.
 cmake_minimum_required(VERSION 3.20)
 project(arrow_scan LANGUAGES CXX)
 

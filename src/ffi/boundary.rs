@@ -1,5 +1,6 @@
 //! What every export does at the boundary: catch panics, check pointers, and fill outputs.
 
+use std::any::Any;
 use std::ffi::{c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice, str};
@@ -14,17 +15,29 @@ use crate::{Error, Result, memory};
 /// Runs an export's body, and turns its error or panic into a status and an error object.
 #[inline]
 pub(super) fn call(error: Option<&mut *mut pqskip_error>, body: impl FnOnce() -> Result<()>) -> pqskip_status {
-    let failure = match catch_unwind(AssertUnwindSafe(body)) {
+    match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => {
             if let Some(error) = error {
                 *error = ptr::null_mut();
             }
-            return PQSKIP_OK;
+            PQSKIP_OK
         }
-        Ok(Err(failure)) => pqskip_error::from_error(&failure),
-        Err(panic) => pqskip_error::from_panic(&*panic),
-    };
-    failure.report(error)
+        Ok(Err(failure)) => report_failure(failure, error),
+        Err(panic) => report_panic(panic, error),
+    }
+}
+
+// These two stay out of line, so that hundreds of exports share one copy.
+#[cold]
+#[inline(never)]
+fn report_failure(failure: Error, error: Option<&mut *mut pqskip_error>) -> pqskip_status {
+    pqskip_error::from_error(&failure).report(error)
+}
+
+#[cold]
+#[inline(never)]
+fn report_panic(panic: Box<dyn Any + Send>, error: Option<&mut *mut pqskip_error>) -> pqskip_status {
+    pqskip_error::from_panic(&*panic).report(error)
 }
 
 /// Runs an export that has one output. If it fails, the output is `fallback`.

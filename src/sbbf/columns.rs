@@ -128,7 +128,7 @@ impl<'a> Source for Binary<'a> {
     fn for_each_batch(&self, sink: &mut Sink<'_, &'a [u8]>) -> Result<()> {
         let Self(view) = self;
         if !view.is_dense() {
-            return batch_entries(view, |value| value, sink);
+            return batch_entries(view, sink);
         }
         let mut batch = [&[][..]; BATCH];
         (0..view.len()).step_by(BATCH).try_for_each(|first| {
@@ -151,32 +151,33 @@ impl<F: Fn([u8; N]) -> K, K: Key + Default, const N: usize> Source for Numbers<'
 
     fn for_each_batch(&self, sink: &mut Sink<'_, K>) -> Result<()> {
         let Self(view, key) = self;
-        let Some((bytes, _)) = view.as_fixed() else {
-            return batch_entries(view, |value| key(value.try_into().expect("a number has its type's width")), sink);
-        };
         let mut batch = [K::default(); BATCH];
+        let Some((bytes, _)) = view.as_fixed() else {
+            let key = |value: &&[u8]| key((*value).try_into().expect("a number has its type's width"));
+            return batch_entries(view, &mut |values, entries| sink(gather(&mut batch, values, key), entries));
+        };
         bytes.as_chunks().0.chunks(BATCH).enumerate().try_for_each(|(index, numbers)| {
             sink(gather(&mut batch, numbers, |&number| key(number)), Entries::From(index * BATCH))
         })
     }
 }
 
-fn batch_entries<'a, K: Copy + Default>(
-    view: &BinaryView<'a>,
-    key: impl Fn(&'a [u8]) -> K,
-    sink: &mut Sink<'_, K>,
-) -> Result<()> {
-    let mut flush = |keys: &[K], entries: &[usize]| match *entries {
+/// Its loop is compiled once for each layout, so it is not also compiled for each type of key.
+#[inline(never)]
+fn batch_entries<'a>(view: &BinaryView<'a>, sink: &mut Sink<'_, &'a [u8]>) -> Result<()> {
+    // Or the optimizer would make a copy for each sink after all.
+    let sink = std::hint::black_box(sink);
+    let mut flush = |keys: &[&'a [u8]], entries: &[usize]| match *entries {
         [] => Ok(()),
         [first, .., last] if first % 8 == 0 && last - first < entries.len() => sink(keys, Entries::From(first)),
         _ => sink(keys, Entries::Listed(entries)),
     };
-    let (mut keys, mut entries, mut count) = ([K::default(); BATCH], [0; BATCH], 0);
+    let (mut keys, mut entries, mut count) = ([&[][..]; BATCH], [0; BATCH], 0);
     view.try_for_each_entry(
         #[inline(always)]
         |entry, span| {
             let slot = count % BATCH;
-            (keys[slot], entries[slot]) = (key(span.bytes()), entry);
+            (keys[slot], entries[slot]) = (span.bytes(), entry);
             count += 1;
             if slot == BATCH - 1 { flush(&keys, &entries) } else { Ok(()) }
         },
