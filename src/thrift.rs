@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
         Ok(None)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn byte(&mut self) -> Result<u8> {
         let (&byte, rest) = self.rest.split_first().ok_or(Malformed::Truncated)?;
         self.rest = rest;
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
         Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn binary(&mut self) -> Result<&'a [u8]> {
         let length = self.varint()?;
         self.take(usize::try_from(length).map_err(|_| Malformed::BadInteger)?)
@@ -138,14 +138,14 @@ impl<'a> Reader<'a> {
         Ok(&before[..before.len() - self.rest.len()])
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, length: usize) -> Result<&'a [u8]> {
         let (taken, rest) = self.rest.split_at_checked(length).ok_or(Malformed::Truncated)?;
         self.rest = rest;
         Ok(taken)
     }
 
-    #[inline]
+    #[inline(always)]
     fn varint(&mut self) -> Result<u64> {
         let mut value = 0;
         for shift in (0..64).step_by(7) {
@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
         Err(Malformed::BadInteger)
     }
 
-    #[inline]
+    #[inline(always)]
     fn list_header(&mut self) -> Result<(Type, usize)> {
         let header = self.byte()?;
         let length = if header >> 4 == 15 { self.varint()? } else { u64::from(header >> 4) };
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Every item takes at least a byte, so a count that passes is safe to loop over.
-    #[inline]
+    #[inline(always)]
     fn item_count(&self, claimed: u64) -> Result<usize> {
         if claimed > self.rest.len() as u64 { Err(Malformed::LongList) } else { Ok(claimed as usize) }
     }

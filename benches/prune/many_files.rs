@@ -1,10 +1,11 @@
 //! Reopening 10,000 files through their cache and pruning them, beside DuckDB's first query of them.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, SamplingMode};
+use criterion::{Criterion, SamplingMode};
 use pqskip::predicate::{Comparison, Predicate};
 use serde_json::Value;
 
@@ -43,21 +44,22 @@ fn by_duckdb(folder: &Path) -> Duration {
 
 pub(crate) fn reopen(criterion: &mut Criterion) {
     let (folder, scratch) = (workload("many"), tempfile::tempdir().unwrap());
-    let (library_cache, command_cache) = (scratch.path().join("library"), scratch.path().join("command"));
+    let command_cache = LazyCell::new(|| {
+        let cache = scratch.path().join("command");
+        let [first, again] = [(); 2].map(|()| serde_json::from_str::<Value>(&by_command(&folder, &cache)).unwrap());
+        assert!(again["io"]["reads"] == 0 && again["files"] == first["files"] && again["files"][5432]["keep"][0] == 1);
+        cache
+    });
+    let library_cache = LazyCell::new(|| {
+        let cache = scratch.path().join("library");
+        assert_eq!([(); 2].map(|()| by_library(&folder, &cache)), [10_000, 0].map(|read| (read, vec![(5432, 1)])));
+        cache
+    });
+
     let mut group = criterion.benchmark_group("reopen_many");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
-
-    assert_eq!(by_library(&folder, &library_cache), (10_000, vec![(5432, 1)]));
-    assert_eq!(by_library(&folder, &library_cache), (0, vec![(5432, 1)]));
-    group.bench_function(BenchmarkId::new("pqskip", "library"), |b| b.iter(|| by_library(&folder, &library_cache)));
-
-    let [first, again] = [(); 2].map(|()| serde_json::from_str::<Value>(&by_command(&folder, &command_cache)).unwrap());
-    assert!(again["io"]["reads"] == 0 && again["files"] == first["files"] && again["files"][5432]["keep"][0] == 1);
-    group.bench_function(BenchmarkId::new("pqskip", "command"), |b| b.iter(|| by_command(&folder, &command_cache)));
-
-    for case in ["library", "command"] {
-        group.bench_function(BenchmarkId::new("duckdb", case), |b| {
-            b.iter_custom(|runs| (0..runs).map(|_| by_duckdb(&folder)).sum());
-        });
-    }
+    group.warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(3));
+    group.bench_function("pqskip", |b| b.iter(|| by_command(&folder, &command_cache)));
+    group.bench_function("in-process", |b| b.iter(|| by_library(&folder, &library_cache)));
+    group.bench_function("duckdb", |b| b.iter_custom(|runs| (0..runs).map(|_| by_duckdb(&folder)).sum()));
 }

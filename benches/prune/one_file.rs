@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use criterion::{BenchmarkId, Criterion};
+use criterion::{BenchmarkId, Criterion, SamplingMode};
 use parquet::bloom_filter::Sbbf;
 use parquet::data_type::AsBytes;
 use parquet::file::metadata::ParquetStatisticsPolicy::{self, SkipAll};
@@ -35,6 +35,7 @@ fn only_statistics_of(leaf: usize) -> Option<ParquetMetaDataOptions> {
 /// Times each way to get the kept row groups, once it is seen to give `expected`.
 fn compare(criterion: &mut Criterion, row: (&str, &str), expected: &[usize], ways: &[(&str, &dyn Fn() -> Vec<usize>)]) {
     let mut group = criterion.benchmark_group(row.0);
+    group.sampling_mode(SamplingMode::Flat);
     for (name, kept) in ways {
         assert_eq!(kept(), expected, "{name}");
         group.bench_function(BenchmarkId::new(*name, row.1), |b| b.iter(kept));

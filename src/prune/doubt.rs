@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Reason, Verdict};
+use crate::footer::FilterStatus;
 use crate::predicate::{BoundTest, Logic};
+use crate::sbbf::FilterRead;
 
 /// A test that the statistics left open for one chunk, and that a filter may yet rule out.
 pub(super) struct Question {
@@ -13,6 +15,8 @@ pub(super) struct Question {
     pub(super) test: Arc<BoundTest>,
     /// For equality and IN, the values that lie within the chunk's bounds.
     pub(super) points: Range<usize>,
+    /// The reading of the chunk's own filter, or why there is none.
+    pub(super) filter: Result<FilterRead, FilterStatus>,
     /// What the evidence so far says, if there has been any. A skip is final.
     pub(super) finding: Option<Verdict>,
 }

@@ -8,7 +8,7 @@ use super::plan::{Answer, Planned};
 use super::sidecar::IndexProbe;
 use super::statistics::Evidence;
 use super::{Reason, Verdict, Verdicts};
-use crate::footer::Footer;
+use crate::footer::{Chunk, Footer};
 use crate::index::Sidecar;
 use crate::predicate::{Logic, Predicate};
 use crate::push::Inbox;
@@ -40,6 +40,7 @@ impl FilePrune {
             }
             // Tests of one column tend to stand together.
             let mut latest = (usize::MAX, Evidence::default());
+            let mut chunk = Chunk::default();
             let asked_before = questions.len();
             let doubt = doubt::reduce(&form.logic, &mut |test| {
                 let planned = match test {
@@ -48,7 +49,8 @@ impl FilePrune {
                 };
                 let answer = planned.answer(|leaf| {
                     if latest.0 != leaf.index() {
-                        latest = (leaf.index(), Evidence::of(footer, group, leaf, &group.chunk_of(leaf)));
+                        chunk = group.chunk_of(leaf);
+                        latest = (leaf.index(), Evidence::of(footer, group, leaf, &chunk));
                     }
                     &latest.1
                 });
@@ -57,9 +59,10 @@ impl FilePrune {
                     Answer::Open { leaf, test, points } => {
                         questions.push(Question {
                             row_group: group.index(),
-                            leaf,
+                            leaf: leaf.index(),
                             test: test.clone(),
                             points,
+                            filter: group.usable_filter(source, leaf, &chunk),
                             finding: None,
                         });
                         State::Open(questions.len() - 1)
@@ -102,11 +105,11 @@ impl FilePrune {
 
     /// Settles what no filter can answer first, since that may make other filters not worth reading.
     fn start_filters(&mut self) {
-        let (source, footer) = (self.source, self.footer.clone());
+        let footer = self.footer.clone();
         let mut warnings = mem::take(&mut self.warnings);
         self.settle(|question| filters::settle_without_reading(question, &footer, &mut warnings));
         self.warnings = warnings;
-        self.stage = Stage::Filters(filters::plan(source, &footer, self.open_questions(), &self.questions));
+        self.stage = Stage::Filters(filters::plan(self.open_questions(), &self.questions));
     }
 
     fn finish(&mut self) -> Verdicts {

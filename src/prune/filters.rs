@@ -22,12 +22,6 @@ impl Question {
         footer.schema().leaf(self.leaf).expect("a question is of this footer")
     }
 
-    fn filter(&self, source: u64, footer: &Footer) -> Result<FilterRead, FilterStatus> {
-        let (group, leaf) =
-            (footer.row_group(self.row_group).expect("a question is of this footer"), self.leaf(footer));
-        group.usable_filter(source, leaf, &group.chunk_of(leaf))
-    }
-
     pub(super) fn no_filter(&self, footer: &Footer, why: &str) -> Verdict {
         Verdict::explained(Reason::NoFilter, format_args!("column {}: {why}", self.leaf(footer)))
     }
@@ -52,7 +46,8 @@ pub(super) fn settle_without_reading(
     if finding.as_ref().is_some_and(|finding| !finding.keeps()) {
         return finding;
     }
-    let status = if question.hashes().is_empty() { FilterStatus::Absent } else { question.filter(0, footer).err()? };
+    let status =
+        if question.hashes().is_empty() { FilterStatus::Absent } else { question.filter.as_ref().err()?.clone() };
     Some(match status {
         FilterStatus::Damaged(error) => question.damaged(footer, &error, warnings).or_more_telling(finding),
         FilterStatus::Distrusted(why) => finding
@@ -66,11 +61,11 @@ pub(super) fn settle_without_reading(
 }
 
 /// One probe for each chunk that `open` questions ask about.
-pub(super) fn plan(source: u64, footer: &Footer, mut open: Vec<usize>, questions: &[Question]) -> Vec<FilterProbe> {
+pub(super) fn plan(mut open: Vec<usize>, questions: &[Question]) -> Vec<FilterProbe> {
     let chunk = |index: &usize| (questions[*index].row_group, questions[*index].leaf);
     open.sort_by_key(chunk);
     let probe = |asking: &[usize]| {
-        let read = questions[asking[0]].filter(source, footer).ok()?;
+        let read = questions[asking[0]].filter.clone().ok()?;
         Some(FilterProbe { read, asking: asking.iter().map(|&question| Asking { question, unread: None }).collect() })
     };
     open.chunk_by(|a, b| chunk(a) == chunk(b)).filter_map(probe).collect()

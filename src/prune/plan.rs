@@ -25,7 +25,7 @@ pub(super) enum Answer<'a> {
     Settled(Verdict),
     /// A filter may yet rule it out. For equality, these are the points to probe.
     Open {
-        leaf: usize,
+        leaf: Leaf<'a>,
         test: &'a Arc<BoundTest>,
         points: Range<usize>,
     },
@@ -75,7 +75,7 @@ impl<'a> Planned<'a> {
             Self::IsNotNull(leaf) => return skip_if(evidence(*leaf).only_nulls),
             Self::Values(leaf, test) => (*leaf, evidence(*leaf), test),
         };
-        let open = |points| Answer::Open { leaf: leaf.index(), test, points };
+        let open = |points| Answer::Open { leaf, test, points };
         let unusable = |detail: &dyn Display| Answer::Settled(Verdict::explained(Reason::PredicateNotUsable, detail));
         match (evidence.admits(&test.condition), &test.pattern, evidence.fault) {
             (Possible::No, ..) => skip_if(true),

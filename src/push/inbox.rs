@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
-use super::range_set::RangeSet;
+use super::range_set::{RangeSet, last_at_or_before};
 use super::{Range, ReadOptions};
 use crate::{Error, Result, memory};
 
@@ -26,7 +26,8 @@ impl<T> Answers<T> {
         if self.at(range.source, range.offset).is_some_and(|held| held.range.end() >= range.end()) {
             return;
         }
-        while let Some((&key, inside)) = self.0.range((range.source, range.offset)..(range.source, range.end())).next()
+        while self.0.last_key_value().is_some_and(|(&last, _)| last >= (range.source, range.offset))
+            && let Some((&key, inside)) = self.0.range((range.source, range.offset)..(range.source, range.end())).next()
             && inside.range.end() <= range.end()
         {
             self.0.remove(&key);
@@ -36,10 +37,14 @@ impl<T> Answers<T> {
 
     /// Of the answers that start at or before `offset`, the one that reaches furthest.
     fn at(&self, source: u64, offset: u64) -> Option<&Answer<T>> {
-        self.0.range((source, 0)..=(source, offset)).next_back().map(|(_, answer)| answer)
+        last_at_or_before(&self.0, source, offset).map(|(_, answer)| answer)
     }
 
     fn forget(&mut self, source: u64) {
+        let ends = [self.0.first_key_value(), self.0.last_key_value()];
+        if ends.iter().flatten().all(|(key, _)| key.0 == source) {
+            self.0.clear();
+        }
         while let Some((&key, _)) = self.0.range((source, 0)..=(source, u64::MAX)).next() {
             self.0.remove(&key);
         }
@@ -127,8 +132,10 @@ impl Inbox {
 
     /// Takes the host's answer for a range that is not empty.
     pub(super) fn receive(&mut self, range: Range, answer: Result<Bytes>) {
-        self.unanswered.remove(range);
-        let requested = self.asked.holds(range);
+        let requested = self.unanswered.remove_if_first(range) || {
+            self.unanswered.remove(range);
+            self.asked.holds(range)
+        };
         match answer {
             Ok(content) => self.buffers.insert(Answer { range, content, requested }),
             Err(content) => self.failures.insert(Answer { range, content, requested }),
@@ -148,7 +155,7 @@ impl Inbox {
         self.asked = RangeSet::default();
         let outcome = job(self);
         self.buffers.0.retain(|_, buffer| !buffer.requested);
-        self.asked.iter().for_each(|range| self.unanswered.insert(range, 0));
+        self.unanswered = self.asked.clone();
         outcome
     }
 }

@@ -4,7 +4,14 @@ use std::collections::BTreeMap;
 
 use super::Range;
 
-#[derive(Debug, Default)]
+/// The last entry of `source` that starts at or before `offset`. Ranges mostly come in order, and then need no search.
+pub(super) fn last_at_or_before<T>(map: &BTreeMap<(u64, u64), T>, source: u64, offset: u64) -> Option<(u64, &T)> {
+    let last = map.last_key_value().filter(|&(&key, _)| key <= (source, offset));
+    let (&(found, start), value) = last.or_else(|| map.range(..=(source, offset)).next_back())?;
+    (found == source).then_some((start, value))
+}
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct RangeSet {
     /// From a range's source and offset to its end.
     ends: BTreeMap<(u64, u64), u64>,
@@ -41,6 +48,13 @@ impl RangeSet {
         self.put(range);
     }
 
+    /// Takes out the first range if it is `range`, as it is for a host that answers in order.
+    pub(super) fn remove_if_first(&mut self, range: Range) -> bool {
+        let first = self.ends.first_entry();
+        let first = first.filter(|first| (*first.key(), *first.get()) == ((range.source, range.offset), range.end()));
+        first.map(|first| first.remove()).inspect(|_| self.bytes = self.bytes.saturating_sub(range.length)).is_some()
+    }
+
     /// Takes the bytes of `range`, which is not empty, out of the set.
     pub(super) fn remove(&mut self, range: Range) {
         while let Some(cut) = self.last_within(range.source, range.end() - 1)
@@ -58,7 +72,7 @@ impl RangeSet {
 
     /// The last range of `source` that starts at or before `offset`.
     fn last_within(&self, source: u64, offset: u64) -> Option<Range> {
-        let (&(_, start), &end) = self.ends.range((source, 0)..=(source, offset)).next_back()?;
+        let (start, &end) = last_at_or_before(&self.ends, source, offset)?;
         Some(Range::between(source, start, end))
     }
 

@@ -25,6 +25,7 @@ impl Sbbf {
 }
 
 /// The reading of one filter.
+#[derive(Clone)]
 pub(crate) struct FilterRead {
     /// From the header to the advertised end or, without one, the end of the file.
     extent: Range,
