@@ -229,3 +229,14 @@ fn running_out_of_memory_never_reads_as_absent() {
     assert_eq!(builder.add_view(&view).unwrap_err().kind(), ErrorKind::OutOfMemory);
     assert_eq!(builder.build().unwrap_err().kind(), ErrorKind::InvalidState);
 }
+
+#[test]
+fn the_example_in_the_docs_runs() -> pqskip::Result<()> {
+    let mut builder = TokenFilterBuilder::new(0.001)?;
+    builder.add_text(b"GET /api/users 200")?;
+    let filter = builder.build()?;
+    assert!(!filter.check_literal(b"/api/orders/", Pins::NONE)); // no value contains it
+    let stored = filter.encode()?;
+    assert!(TokenFilter::decode(&stored)?.0.check(b"users"));
+    Ok(())
+}

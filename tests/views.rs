@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use pqskip::text::TokenFilter;
 use pqskip::values::BinaryView;
 use pqskip::{ErrorKind, Result};
 
@@ -112,4 +113,13 @@ fn bounds_are_checked_when_the_view_is_made() {
         let failure = view.unwrap_err();
         assert!(failure.message().contains(cause), "{failure}");
     }
+}
+
+#[test]
+fn the_example_in_the_docs_runs() -> Result<()> {
+    let view = BinaryView::from_offsets32(b"GETPOST", &[0, 3, 7], None)?;
+    let mut filter = TokenFilter::new(2, 0.001)?;
+    filter.add_view(&view)?;
+    assert!(filter.check(b"post"));
+    Ok(())
 }

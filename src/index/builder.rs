@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::Xxh3;
 
 use super::directory::{Content, Directory, FORMAT, StoredChunk, StoredDirectory, StoredSection};
-use super::stripes::{Stripes, choose_stripe_bits};
-use super::{ChunkBuilder, Index, IndexKind, pages};
+use super::pages::PageWriter;
+use super::stripes::choose_stripe_bits;
+use super::{ChunkBuilder, Index, IndexKind};
 use crate::error::{ensure, error};
 use crate::footer::{FileTags, Footer};
 use crate::predicate::{Domain, Meaning};
@@ -132,21 +134,27 @@ impl IndexBuilder {
     /// The bytes of the sidecar. A chunk that has not been closed is recorded as unindexed.
     pub fn finish(&self) -> Result<Vec<u8>> {
         let sections = self.sections();
-        let stored = self.describe(&sections)?;
-        let mut bytes = FORMAT.frame(|body| stored::append(body, &stored))?;
-        let (pages_start, salt) = (bytes.len(), u32::from_le_bytes(stored.salt));
-        let directory = Directory::new(stored, pages_start as u64)?;
-        let pages_bytes = pages::stored_bytes(directory.block_count());
-        limits::check("the index's size", pages_start as u64 + pages_bytes, limits::MAX_INDEX_BYTES)?;
-        memory::reserve(&mut bytes, pages_bytes as usize)?;
-        bytes.resize(pages_start + pages_bytes as usize, 0);
-
-        let pages = &mut bytes[pages_start..];
-        for (section, stripes) in sections.values().zip(&directory.stripes) {
-            section.write(stripes, pages);
-        }
-        pages::seal(pages, salt);
+        let (frame, directory) = self.lay_out(&sections)?;
+        let mut bytes = memory::with_capacity(usize::try_from(directory.sidecar_bytes()).unwrap_or(usize::MAX))?;
+        bytes.extend_from_slice(&frame);
+        write_pages(&sections, &directory, &mut bytes).expect("a vector takes every write");
         Ok(bytes)
+    }
+
+    /// Writes what [`finish`](Self::finish) gives without holding it in memory, and returns its size.
+    pub fn write_to(&self, out: &mut dyn Write) -> io::Result<u64> {
+        let sections = self.sections();
+        let (frame, directory) = self.lay_out(&sections).map_err(io::Error::other)?;
+        out.write_all(&frame)?;
+        write_pages(&sections, &directory, out).map(|()| directory.sidecar_bytes())
+    }
+
+    /// The frame that the sidecar starts with, and the directory in it.
+    fn lay_out(&self, sections: &Sections) -> Result<(Vec<u8>, Directory)> {
+        let stored = self.describe(sections)?;
+        let frame = FORMAT.frame(|body| stored::append(body, &stored))?;
+        let directory = Directory::new(stored, frame.len() as u64)?;
+        Ok((frame, directory))
     }
 
     /// Records a chunk's filters, in place of any earlier ones.
@@ -172,9 +180,8 @@ impl IndexBuilder {
         let mut salt = Xxh3::with_seed(footer.hash());
         let mut described = Vec::new();
         for (&(leaf, content), section) in sections {
-            let blocks = || section.chunks.iter().map(|chunk| chunk.as_ref().map_or(&[][..], ClosedChunk::blocks));
-            let block_counts: Vec<_> = blocks().map(|blocks| blocks.len() as u64).collect();
-            for blocks in blocks() {
+            let block_counts: Vec<_> = section.filters().map(|blocks| blocks.len() as u64).collect();
+            for blocks in section.filters() {
                 salt.update(&(blocks.len() as u64).to_le_bytes());
                 salt.update(blocks.as_flattened());
             }
@@ -212,17 +219,25 @@ impl IndexBuilder {
     }
 }
 
-impl Section {
-    fn write(&self, stripes: &Stripes, pages: &mut [u8]) {
+fn write_pages(sections: &Sections, directory: &Directory, out: &mut dyn Write) -> io::Result<()> {
+    let mut pages = PageWriter::new(directory.salt(), out);
+    for (section, stripes) in sections.values().zip(&directory.stripes) {
+        let filters: Vec<_> = section.filters().enumerate().filter(|(_, blocks)| !blocks.is_empty()).collect();
         for stripe in 0..stripes.count() {
-            for (row_group, chunk) in self.chunks.iter().enumerate() {
-                let Some(chunk) = chunk else { continue };
-                let blocks = chunk.blocks();
-                for (block, place) in stripes.places(stripe, row_group) {
-                    pages[pages::offset_of(place)..][..BLOCK_BYTES].copy_from_slice(&blocks[block]);
+            for &(row_group, blocks) in &filters {
+                for (block, _) in stripes.places(stripe, row_group) {
+                    pages.push(blocks.get(block).unwrap_or(&[0; BLOCK_BYTES]))?;
                 }
             }
         }
+    }
+    pages.finish()
+}
+
+impl Section {
+    /// The blocks of each row group's filter.
+    fn filters(&self) -> impl Iterator<Item = &[[u8; BLOCK_BYTES]]> {
+        self.chunks.iter().map(|chunk| chunk.as_ref().map_or(&[][..], ClosedChunk::blocks))
     }
 }
 

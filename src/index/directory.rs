@@ -139,7 +139,7 @@ impl Directory {
     pub(super) fn decode(bytes: &[u8], size: u64) -> Result<Self> {
         let body = FORMAT.body(bytes)?;
         let directory = Self::new(stored::take(body)?.0, (stored::HEAD_BYTES + body.len()) as u64)?;
-        let expected = directory.pages_start + pages::stored_bytes(directory.block_count());
+        let expected = directory.sidecar_bytes();
         ensure!(size == expected, Corrupt, "the index has {size} bytes, where its directory describes {expected}");
         Ok(directory)
     }
@@ -148,8 +148,16 @@ impl Directory {
         self.stripes.last().map_or(0, |stripes| stripes.blocks().end)
     }
 
+    pub(super) fn sidecar_bytes(&self) -> u64 {
+        self.pages_start + pages::stored_bytes(self.block_count())
+    }
+
+    pub(super) fn salt(&self) -> u32 {
+        u32::from_le_bytes(self.stored.salt)
+    }
+
     pub(super) fn pages_holding(&self, source: u64, blocks: impl IntoIterator<Item = Range<u64>>) -> Pages {
-        Pages::holding(blocks, source, self.pages_start, u32::from_le_bytes(self.stored.salt))
+        Pages::holding(blocks, source, self.pages_start, self.salt())
     }
 
     /// The section that holds this for a leaf.

@@ -1,5 +1,6 @@
 //! The blocks of a sidecar lie in small pages, each with its own checksum, so that any part can be checked alone.
 
+use std::io::{self, Write};
 use std::ops::Range;
 
 use bytes::Bytes;
@@ -14,6 +15,7 @@ const CONTENT_BYTES: usize = BLOCKS_PER_PAGE as usize * BLOCK_BYTES;
 const PAGE_BYTES: usize = CONTENT_BYTES + 4;
 /// Longer runs are read in parts, so that the bound on bytes in flight holds.
 const MAX_RUN_PAGES: u64 = 8192;
+const WRITE_BYTES: usize = 256 << 10;
 
 /// The stored size of this many blocks. The last page is filled up with zeros.
 pub(super) fn stored_bytes(blocks: u64) -> u64 {
@@ -21,7 +23,7 @@ pub(super) fn stored_bytes(blocks: u64) -> u64 {
 }
 
 /// Where a block lies, from the start of the first page.
-pub(super) fn offset_of(block: u64) -> usize {
+fn offset_of(block: u64) -> usize {
     (block / BLOCKS_PER_PAGE) as usize * PAGE_BYTES + (block % BLOCKS_PER_PAGE) as usize * BLOCK_BYTES
 }
 
@@ -31,11 +33,39 @@ fn checksum(salt: u32, page: u64, content: &[u8]) -> [u8; 4] {
     crc32c::crc32c_append(salt ^ page as u32, content).max(1).to_le_bytes()
 }
 
-/// Fills in the checksums.
-pub(super) fn seal(pages: &mut [u8], salt: u32) {
-    for (bytes, page) in pages.chunks_exact_mut(PAGE_BYTES).zip(0..) {
-        let (content, stored) = bytes.split_at_mut(CONTENT_BYTES);
-        stored.copy_from_slice(&checksum(salt, page, content));
+/// Puts blocks into pages, and writes them a batch at a time.
+pub(super) struct PageWriter<'a> {
+    out: &'a mut dyn Write,
+    salt: u32,
+    blocks: u64,
+    unwritten: Vec<u8>,
+}
+
+impl<'a> PageWriter<'a> {
+    pub(super) fn new(salt: u32, out: &'a mut dyn Write) -> Self {
+        Self { out, salt, blocks: 0, unwritten: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, block: &[u8; BLOCK_BYTES]) -> io::Result<()> {
+        self.unwritten.extend_from_slice(block);
+        self.blocks += 1;
+        if self.blocks.is_multiple_of(BLOCKS_PER_PAGE) {
+            let content = &self.unwritten[self.unwritten.len() - CONTENT_BYTES..];
+            let checksum = checksum(self.salt, self.blocks / BLOCKS_PER_PAGE - 1, content);
+            self.unwritten.extend_from_slice(&checksum);
+            if self.unwritten.len() >= WRITE_BYTES {
+                self.out.write_all(&self.unwritten)?;
+                self.unwritten.clear();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        while !self.blocks.is_multiple_of(BLOCKS_PER_PAGE) {
+            self.push(&[0; BLOCK_BYTES])?;
+        }
+        self.out.write_all(&self.unwritten)
     }
 }
 

@@ -134,7 +134,8 @@ impl Index {
         let Some(stored) = self.directory.stored.sections[section].chunks[row_group] else { return Ok(None) };
         let mut blocks = memory::filled([0; BLOCK_BYTES], stored.blocks as usize)?;
         let stripes = &self.directory.stripes[section];
-        for (block, place) in (0..stripes.count()).flat_map(|stripe| stripes.places(stripe, row_group)) {
+        let places = (0..stripes.count()).flat_map(|stripe| stripes.places(stripe, row_group));
+        for (block, place) in places.filter(|&(block, _)| block < stored.blocks as usize) {
             let read = self.pages.block(place);
             blocks[block] = *read.ok_or_else(|| error!(InvalidState, "only the sidecar's directory has been read"))?;
         }

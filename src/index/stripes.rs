@@ -75,10 +75,10 @@ impl Stripes {
         stripe_start + self.slot_starts[row_group]..stripe_start + self.slot_starts[row_group + 1]
     }
 
-    /// The blocks of a row group's filter that its slot in `stripe` holds, each with its place.
+    /// The blocks of a row group's filter that its slot in `stripe` holds, each with its place. The last slots may
+    /// reach past the filter's end.
     pub(super) fn places(&self, stripe: u64, row_group: usize) -> impl Iterator<Item = (usize, u64)> + use<> {
-        let blocks = self.first_in_slot(stripe, row_group) as usize..self.block_counts[row_group] as usize;
-        blocks.zip(self.slot(stripe, row_group))
+        (self.first_in_slot(stripe, row_group) as usize..).zip(self.slot(stripe, row_group))
     }
 
     /// Which block of a row group's filter its slot in `stripe` starts with.

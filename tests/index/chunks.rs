@@ -84,7 +84,9 @@ fn a_copied_column_is_the_same_as_a_rebuilt_one() {
     let earlier = open(&sidecar).unwrap();
     let builder = IndexBuilder::new(&table.footer, TAGS);
     ALL_KINDS.into_iter().for_each(|kind| builder.copy_column(&earlier, 0, kind).unwrap());
-    assert!(builder.finish().unwrap() == sidecar);
+    let mut written = Vec::new();
+    assert_eq!(builder.write_to(&mut written).unwrap(), sidecar.len() as u64);
+    assert!(written == sidecar);
 
     let copy = |tags, earlier| IndexBuilder::new(&table.footer, tags).copy_column(earlier, 0, IndexKind::Bloom);
     assert!(copy(FileTags { mtime_ms: Some(1), etag: None }, &earlier).unwrap_err().message().contains("stale"));

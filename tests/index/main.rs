@@ -3,6 +3,7 @@
 mod chunks;
 #[cfg(feature = "cli")]
 mod command;
+mod format;
 mod layout;
 mod no_lost_rows;
 mod sidecars;

@@ -1,6 +1,7 @@
 //! Runs `index` or `verify` over many files, on all cores.
 
 use std::error::Error;
+use std::hint::black_box;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -45,6 +46,9 @@ pub(crate) fn run(
     listing: &Listing,
     work: impl Fn(&DataFile, &mut Report<'_>) -> Result<(), FileError> + Sync,
 ) -> Result<Outcome, Failure> {
+    // glibc holds on to as much as the largest block that it has seen freed. Without this it would give each
+    // chunk's buffers back to the system, and faulting them in again takes a quarter of the time.
+    drop(black_box(Vec::<u8>::with_capacity(16 << 20)));
     listing.unlisted.iter().for_each(terminal::error);
     let (mut output, mut failed) = (Output::new(), !listing.unlisted.is_empty());
     let bar = terminal::progress(doing, listing.files.iter().map(|file| file.source.size).sum());

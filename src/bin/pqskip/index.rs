@@ -135,13 +135,13 @@ fn index_file(
         kept.keys().try_for_each(|&(leaf, kind)| builder.copy_column(&current, leaf, kind))?;
     }
 
-    let bytes = builder.finish()?;
-    replace(&file.sidecar_path, |sidecar| sidecar.write_all(&bytes))
+    let mut written = 0;
+    replace(&file.sidecar_path, |sidecar| builder.write_to(sidecar).map(|bytes| written = bytes))
         .map_err(|error| format!("cannot write {}: {error}", shown(&file.sidecar_path)))?;
     let columns =
         plan.keys().flat_map(|&(leaf, kind)| footer.schema().leaf(leaf).map(|leaf| format!("{leaf} ({kind})")));
     let columns = if plan.is_empty() { "no column".into() } else { columns.collect::<Vec<_>>().join(", ") };
-    report.lines.push(format!("indexed {columns} in {}", size(bytes.len() as u64)));
+    report.lines.push(format!("indexed {columns} in {}", size(written)));
     Ok(())
 }
 
@@ -208,7 +208,7 @@ fn read_columns(
     report: &mut Report<'_>,
 ) -> Result<Vec<String>, FileError> {
     let data = ColumnData::open(&file.source, footer)?;
-    let index_chunk = |row_group, leaf| {
+    let index_chunk = |row_group, leaf| -> pqskip::Result<()> {
         let (mut chunk, in_list) = (builder.chunk(row_group, leaf)?, footer.schema().leaf(leaf)?.is_repeated());
         data.read(row_group, leaf, &mut |batch| {
             chunk.add_rows(if in_list { batch.rows } else { batch.nulls });
@@ -219,9 +219,7 @@ fn read_columns(
     let row_groups = 0..footer.row_group_count();
     let chunks: Vec<_> = leaves.iter().flat_map(|&leaf| row_groups.clone().map(move |group| (group, leaf))).collect();
     let failures = report.in_parallel(&chunks, |&(row_group, leaf)| match index_chunk(row_group, leaf) {
-        Err::<_, Error>(error) if matches!(error.kind(), ErrorKind::LimitExceeded | ErrorKind::OutOfMemory) => {
-            Err(error)
-        }
+        Err(error) if matches!(error.kind(), ErrorKind::LimitExceeded | ErrorKind::OutOfMemory) => Err(error),
         outcome => Ok(outcome.err().map(|error| (leaf, row_group, error))),
     })?;
     let describe = |failures: &[(usize, usize, Error)]| {

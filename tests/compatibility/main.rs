@@ -1,0 +1,4 @@
+//! What release 1.0 stored. Every later release must pass these tests, and their files, unchanged.
+
+mod sidecar;
+mod token_filter;
