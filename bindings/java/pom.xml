@@ -21,6 +21,7 @@
     <module>core</module>
     <module>parquet</module>
     <module>spark</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -96,6 +97,7 @@
             <argLine>-Xcheck:jni --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 ${pqskip.test.options}</argLine>
             <systemPropertyVariables>
               <pqskip.root>${pqskip.root}</pqskip.root>
+              <pqskip.version>${project.version}</pqskip.version>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -122,4 +124,16 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <id>hardwood</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <modules>
+        <module>hardwood</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -46,9 +46,7 @@ static pqskip_status of_leaf(const void *subject, int32_t property, int64_t *val
 
 NATIVE(jlongArray, footerLeaf, jlong footer, jint leaf) {
     place at = {pointer(footer), 0, (size_t)leaf};
-    return PROPERTIES(of_leaf, &at, PQSKIP_LEAF_PHYSICAL_TYPE, PQSKIP_LEAF_LOGICAL_TYPE, PQSKIP_LEAF_LENGTH,
-                      PQSKIP_LEAF_BITS, PQSKIP_LEAF_IS_SIGNED, PQSKIP_LEAF_PRECISION, PQSKIP_LEAF_SCALE,
-                      PQSKIP_LEAF_TIME_UNIT, PQSKIP_LEAF_IS_UTC, PQSKIP_LEAF_IS_NULLABLE, PQSKIP_LEAF_IS_REPEATED);
+    return PROPERTIES(of_leaf, &at, LEAF_PROPERTIES);
 }
 
 NATIVE(jobjectArray, footerLeafPath, jlong footer, jint leaf, jboolean as_column) {

@@ -72,6 +72,12 @@ typedef pqskip_status (*property_fn)(const void *subject, int32_t property, int6
     to_properties(env, get, subject, (const int32_t[]){__VA_ARGS__}, sizeof((int32_t[]){__VA_ARGS__}) / sizeof(int32_t))
 jlongArray to_properties(JNIEnv *env, property_fn get, const void *subject, const int32_t *properties, size_t count);
 
+// Those of a leaf or of a dataset's column, in the order in which Java reads them.
+#define LEAF_PROPERTIES                                                                                               \
+    PQSKIP_LEAF_PHYSICAL_TYPE, PQSKIP_LEAF_LOGICAL_TYPE, PQSKIP_LEAF_LENGTH, PQSKIP_LEAF_BITS, PQSKIP_LEAF_IS_SIGNED, \
+        PQSKIP_LEAF_PRECISION, PQSKIP_LEAF_SCALE, PQSKIP_LEAF_TIME_UNIT, PQSKIP_LEAF_IS_UTC, PQSKIP_LEAF_IS_NULLABLE, \
+        PQSKIP_LEAF_IS_REPEATED
+
 // A copy of a whole byte[], which lasts until the end of the scope. A null array has NULL data. It does nothing
 // if an exception is pending, so several may be declared before one TRY.
 #define COPY(name, array) __attribute__((cleanup(free_copy))) pqskip_slice name = copy_array(env, array)

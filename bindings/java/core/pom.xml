@@ -16,6 +16,8 @@
   <properties>
     <pqskip.cargo.profile>dist</pqskip.cargo.profile>
     <pqskip.native.skip>false</pqskip.native.skip>
+    <!-- A heap that is resident from the start lets a test see native memory grow. -->
+    <pqskip.test.options>-Xms160m -Xmx160m -XX:+AlwaysPreTouch -XX:+UseSerialGC</pqskip.test.options>
     <pqskip.jni.headers>${project.build.directory}/jni-headers</pqskip.jni.headers>
   </properties>
 
@@ -49,6 +51,21 @@
             <arg>${pqskip.jni.headers}</arg>
           </compilerArgs>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/pqskip/TestFiles.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

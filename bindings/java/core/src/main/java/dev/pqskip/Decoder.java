@@ -78,16 +78,20 @@ public final class Decoder<T> extends Handle {
      * @throws IOException if the result cannot do without a range that failed, or if the thread was interrupted
      */
     public T run(RangeReader... sources) throws IOException {
-        return run(source -> sources[Math.toIntExact(source)]);
+        return runWith((source, offset, destination) -> sources[(int) source].readFully(offset, destination));
     }
 
-    T run(LongFunction<RangeReader> sources) throws IOException {
+    interface Sources {
+        void readFully(long source, long offset, byte[] destination) throws IOException;
+    }
+
+    T runWith(Sources sources) throws IOException {
         IOException failure = null;
         try {
             for (List<Range> ranges = decode(); !ranges.isEmpty(); ranges = decode()) {
                 for (Range range : ranges) {
                     try {
-                        read(sources.apply(range.source()), range);
+                        answer(range, sources);
                     } catch (IOException e) {
                         failure = unlessInterrupted(e);
                         fail(range, e.toString());
@@ -105,10 +109,10 @@ public final class Decoder<T> extends Handle {
         }
     }
 
-    private void read(RangeReader source, Range range) throws IOException {
+    private void answer(Range range, Sources sources) throws IOException {
         for (long done = 0; done < range.length(); done += PIECE_BYTES) {
             byte[] bytes = new byte[(int) Math.min(range.length() - done, PIECE_BYTES)];
-            source.readFully(range.offset() + done, bytes);
+            sources.readFully(range.source(), range.offset() + done, bytes);
             push(new Range(range.source(), range.offset() + done, bytes.length), ByteBuffer.wrap(bytes));
         }
     }

@@ -204,7 +204,7 @@ public final class Footer extends Handle {
                 cells[5],
                 Native.optional(cells[6]),
                 Native.optional(cells[7]),
-                cells[8] == Native.UNSET ? OptionalInt.empty() : OptionalInt.of((int) cells[8]),
+                Native.optionalInt(cells[8]),
                 FilterStatus.values()[(int) cells[9]],
                 cells[10] == 1,
                 cells[11] == 1);

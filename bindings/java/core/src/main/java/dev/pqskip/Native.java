@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
@@ -113,6 +114,10 @@ final class Native {
 
     static OptionalLong optional(long value) {
         return value == UNSET ? OptionalLong.empty() : OptionalLong.of(value);
+    }
+
+    static OptionalInt optionalInt(long value) {
+        return value == UNSET ? OptionalInt.empty() : OptionalInt.of((int) value);
     }
 
     /** Runs a call with a native object that nothing else can reach, and then frees the object. */
@@ -234,4 +239,38 @@ final class Native {
     static native void chunkAddRows(long chunk, long rows);
     static native void chunkCommit(long chunk);
     static native void chunkFree(long chunk);
+
+    static native long listingNew();
+    static native void listingAdd(long listing, byte[] name, long size, long tags, long sidecarSize);
+    static native void listingFree(long listing);
+    static native long datasetDecoder(long listing, byte[] cache, long options);
+    static native long datasetTake(long decoder);
+    static native long[] datasetFile(long dataset, int file);
+    static native long datasetFooter(long dataset, int file);
+    static native long datasetRowCount(long dataset);
+    static native long[] datasetLocateRow(long dataset, long row);
+    static native byte[] datasetEncodeCache(long dataset);
+    static native boolean datasetCacheIsCurrent(long dataset);
+    static native byte[] datasetCacheWarning(long dataset);
+    static native void datasetFree(long dataset);
+
+    static native int datasetColumnCount(long dataset);
+    static native long[] datasetColumn(long dataset, int column);
+    static native long[] datasetColumnTotals(long dataset, int column);
+    static native byte[][] datasetColumnPath(long dataset, int column);
+    static native int datasetGroupCount(long dataset);
+    static native long[] datasetGroupFiles(long dataset, int group);
+    static native int datasetGroupColumn(long dataset, int group, int leaf);
+    static native int datasetDifferenceCount(long dataset, int group);
+    /** Gives the message, and puts the kind and the column in {@code cells}. */
+    static native byte[] datasetDifference(long dataset, int group, int index, long[] cells);
+    static native int datasetNoteCount(long dataset);
+    /** Gives the message, and puts the kind, the column, the first file and the file count in {@code cells}. */
+    static native byte[] datasetNote(long dataset, int index, long[] cells);
+
+    static native long datasetPruneDecoder(long dataset, long predicate, boolean ignoreTags, long options);
+    static native long datasetVerdictsTake(long decoder);
+    /** 0 for an unreadable file. */
+    static native long datasetVerdictsFile(long verdicts, int file);
+    static native void datasetVerdictsFree(long verdicts);
 }

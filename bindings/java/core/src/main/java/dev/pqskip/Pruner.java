@@ -75,6 +75,29 @@ public final class Pruner extends Handle {
         return decoder(footer, sidecarSize, tags).run(file, sidecar);
     }
 
+    /**
+     * Prunes every file of a dataset, each with its sidecar if it was listed with one.
+     *
+     * @throws IOException only if the thread was interrupted
+     */
+    public DatasetVerdicts prune(Dataset dataset, Store store) throws IOException {
+        return prune(dataset, store, false);
+    }
+
+    /** The same, where {@code ignoreTags} checks sidecars as {@link FileTags#IGNORED} does. */
+    public DatasetVerdicts prune(Dataset dataset, Store store, boolean ignoreTags) throws IOException {
+        Decoder.Sources sources = Dataset.sources(dataset.files(), store);
+        return decoder(dataset, ignoreTags).runWith(sources);
+    }
+
+    /** A decoder for the prune of a dataset. Its files share their rounds of reads. */
+    public Decoder<DatasetVerdicts> decoder(Dataset dataset, boolean ignoreTags) {
+        int fileCount = dataset.files().size();
+        long address = options.use(shape -> read(predicate ->
+                dataset.read(files -> Native.datasetPruneDecoder(files, predicate, ignoreTags, shape))));
+        return new Decoder<>(address, decoder -> DatasetVerdicts.drain(Native.datasetVerdictsTake(decoder), fileCount));
+    }
+
     /** A decoder for the prune of a file, which is source 0. */
     public Decoder<Verdicts> decoder(Footer footer) {
         return decoder(footer, Native.UNSET, 0);

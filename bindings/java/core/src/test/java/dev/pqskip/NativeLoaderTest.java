@@ -1,0 +1,76 @@
+package dev.pqskip;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each test loads the classes afresh, in a loader of its own. */
+class NativeLoaderTest {
+    private static final URL CLASSES = Pqskip.class.getProtectionDomain().getCodeSource().getLocation();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void severalClassLoadersEachLoadTheLibraryAndLeaveNoFile() throws Exception {
+        assertEquals(System.getProperty("pqskip.version"), Pqskip.version());
+        assertTrue(List.of("portable", "avx2", "avx512", "neon").contains(Pqskip.kernel()));
+        assertEquals(Pqskip.version(), versionWith(Map.of("pqskip.tmpdir", folder.toString())));
+        try (Stream<Path> left = Files.list(folder)) {
+            assertEquals(List.of(), left.toList());
+        }
+    }
+
+    @Test
+    void aLibraryOutsideTheJarServesAnyPlatform() throws Exception {
+        String explicit = copyLibrary("explicit").toString();
+        assertEquals(Pqskip.version(), versionWith(Map.of("os.arch", "sparc", "pqskip.library.path", explicit)));
+        String installed = copyLibrary("installed").getParent().toString();
+        assertEquals(Pqskip.version(), versionWith(Map.of("os.arch", "sparc", "java.library.path", installed)));
+    }
+
+    @Test
+    void aFailureNamesTheCauseAndTheRemedy() {
+        String missing = folder.resolve("missing").toString();
+        assertFails(Map.of("os.arch", "sparc"), "-sparc", "pqskip.library.path");
+        assertFails(Map.of("pqskip.library.path", missing), missing, "pqskip.library.path");
+        assertFails(Map.of("pqskip.tmpdir", missing), missing, "pqskip.tmpdir");
+    }
+
+    private static void assertFails(Map<String, String> properties, String cause, String remedy) {
+        Throwable error = assertThrows(InvocationTargetException.class, () -> versionWith(properties)).getCause();
+        String message = assertInstanceOf(UnsatisfiedLinkError.class, error).getMessage();
+        assertTrue(message.contains(cause) && message.contains(remedy), message);
+    }
+
+    private static Object versionWith(Map<String, String> properties) throws IOException, ReflectiveOperationException {
+        Properties before = (Properties) System.getProperties().clone();
+        System.getProperties().putAll(properties);
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {CLASSES}, null)) {
+            return loader.loadClass(Pqskip.class.getName()).getMethod("version").invoke(null);
+        } finally {
+            System.setProperties(before);
+        }
+    }
+
+    private Path copyLibrary(String into) throws Exception {
+        try (Stream<Path> files = Files.walk(Path.of(CLASSES.toURI()).resolve("dev/pqskip/native"))) {
+            Path library = files.filter(Files::isRegularFile).findFirst().orElseThrow();
+            return Files.copy(library, Files.createDirectory(folder.resolve(into)).resolve(library.getFileName()));
+        }
+    }
+}
