@@ -45,7 +45,6 @@ class ClusterIT {
                 .config("spark.scheduler.minRegisteredResourcesRatio", 1)
                 .config("spark.cores.max", 2)
                 .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
-                .config("spark.kryo.registrationRequired", true)
                 .getOrCreate();
         table = scratch.resolve("events").toString();
         Events.inSmallRowGroups(Events.rows(spark)).partitionBy("part").parquet(table);
