@@ -195,6 +195,33 @@ fn a_bitset_is_read_in_place_and_copied_on_the_first_write() {
     }
 }
 
+/// From 4 MiB on, a filter's bytes are kept in another way.
+#[test]
+fn a_large_filter_starts_empty_and_is_written_copied_and_folded() {
+    let mut large = Sbbf::new((4 << 20) + 64).unwrap();
+    assert!(large.bitset() == vec![0; (4 << 20) + 64]);
+    large.insert_i64s(&(0..100).collect::<Vec<_>>()).unwrap();
+    let mut copy = large.clone();
+    large.insert_i64(100).unwrap();
+    assert!(large.check_i64(100) && !copy.check_i64(100));
+
+    copy.fold(64).unwrap();
+    assert_eq!(copy.bitset(), filled(2, 0..100).bitset());
+}
+
+#[test]
+fn the_example_in_the_docs_runs() -> Result<()> {
+    let mut filter = Sbbf::with_capacity(1_000, 0.01)?;
+    filter.insert_i64s(&[2, 3, 5])?;
+    filter.insert_bytes("checkout")?;
+
+    let mut bitmap = [0];
+    filter.check_i64s(&[1, 2, 3, 4, 5], &mut bitmap)?;
+    assert_eq!(bitmap, [0b10110]);
+    assert!(filter.check_bytes("checkout") && !filter.check_bytes("mail"));
+    Ok(())
+}
+
 #[test]
 fn folds_and_unions_give_the_filter_of_the_same_values() {
     for (from, to) in [(64, 64), (64, 8), (60, 20), (60, 12), (7, 1)] {

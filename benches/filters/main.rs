@@ -20,9 +20,12 @@ use pqskip::sbbf::Kernel;
 use crate::arrow_cpp::ArrowCpp;
 use crate::ours::{OneByOne, Ours};
 use crate::peers::{LoadsAlone, Parquet, SbbfRs};
-use crate::workload::{BATCH, Batch, Kind, Workload};
+use crate::workload::{BATCH, Batch, Kind, Workload, nearly_full};
 
 const SIZES: [(&str, usize); 3] = [("32KiB", 32 << 10), ("1MiB", 1 << 20), ("128MiB", 128 << 20)];
+
+/// The libraries take turns, so that a slow spell of the machine falls on all of them.
+const ROUNDS: usize = 5;
 
 /// One library's filter, used in the fastest way that its API allows.
 trait Filter {
@@ -86,32 +89,37 @@ fn prepare((name, make): Contender, work: Work, workload: &Workload) -> Box<dyn 
 
 fn main() {
     let mut criterion = Criterion::default()
-        .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_millis(800))
-        .sample_size(40)
+        .warm_up_time(Duration::from_millis(30))
+        .measurement_time(Duration::from_millis(90))
+        .sample_size(10)
         .nresamples(2_000)
         .configure_from_args();
     println!("kernel: {}", Kernel::active().unwrap());
     let has_arrow_cpp = arrow_cpp::is_built();
+    // All is lazy, so that a run of some rows does not set up the others.
+    let filters = SIZES.map(|(label, size)| (label, LazyCell::new(move || nearly_full(size))));
 
     for (row, work, kind, contenders) in ROWS {
         let mut group = criterion.benchmark_group(row);
         group.throughput(Throughput::Elements(BATCH as u64)).sampling_mode(SamplingMode::Flat);
-        for (label, size) in SIZES {
-            // Lazy, so that a run of some rows does not set up the others.
-            let workload = LazyCell::new(|| Workload::new(kind, size));
-            for &contender in contenders.iter().filter(|(name, _)| has_arrow_cpp || *name != ARROW_CPP.0) {
-                let (mut filter, mut bitmap, mut turns) = (None, [0; BATCH / 8], 0..);
-                group.bench_function(BenchmarkId::new(contender.0, label), |bencher| {
-                    let filter = filter.get_or_insert_with(|| prepare(contender, work, &workload));
-                    bencher.iter(|| {
-                        let batch = workload.batch(turns.next().unwrap());
-                        match work {
-                            Work::Check => filter.check(batch, black_box(&mut bitmap)),
-                            Work::Insert => filter.insert(batch),
-                        }
+        for (label, nearly_full) in &filters {
+            let workload = LazyCell::new(|| Workload::new(kind, nearly_full));
+            let contenders = contenders.iter().filter(|(name, _)| has_arrow_cpp || *name != ARROW_CPP.0);
+            let mut contenders: Vec<_> = contenders.map(|&contender| (contender, None, 0..)).collect();
+            for round in 1..=ROUNDS {
+                for (contender, filter, turns) in &mut contenders {
+                    group.bench_function(BenchmarkId::new(contender.0, format!("{label} #{round}")), |bencher| {
+                        let filter = filter.get_or_insert_with(|| prepare(*contender, work, &workload));
+                        let mut bitmap = [0; BATCH / 8];
+                        bencher.iter(|| {
+                            let batch = workload.batch(turns.next().unwrap());
+                            match work {
+                                Work::Check => filter.check(batch, black_box(&mut bitmap)),
+                                Work::Insert => filter.insert(batch),
+                            }
+                        });
                     });
-                });
+                }
             }
         }
     }

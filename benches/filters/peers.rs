@@ -46,12 +46,20 @@ impl<const INLINED: bool> SbbfRs<INLINED> {
 
     #[inline(always)]
     fn hash_i32(value: i32) -> u64 {
-        if INLINED { steps::of_four_bytes(value as u64) } else { xxh64(&value.to_le_bytes(), 0) }
+        if INLINED {
+            steps::avalanche(steps::take_number::<i32, _>(value as u64))
+        } else {
+            xxh64(&value.to_le_bytes(), 0)
+        }
     }
 
     #[inline(always)]
     fn hash_i64(value: i64) -> u64 {
-        if INLINED { steps::of_eight_bytes(value as u64) } else { xxh64(&value.to_le_bytes(), 0) }
+        if INLINED {
+            steps::avalanche(steps::take_number::<i64, _>(value as u64))
+        } else {
+            xxh64(&value.to_le_bytes(), 0)
+        }
     }
 }
 

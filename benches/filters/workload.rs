@@ -43,21 +43,37 @@ pub(crate) struct Workload {
     first_answers: [u8; BATCH / 8],
 }
 
+/// The values in the filter that a workload draws its hits from.
+fn member_count(size: usize) -> usize {
+    (capacity(size) / 2).min(pool_count(size))
+}
+
+/// The values that bring a filter of `size` bytes to a false-positive rate of 1%.
+fn capacity(size: usize) -> usize {
+    (size as f64 * 8.0 / 10.5) as usize
+}
+
+fn pool_count(size: usize) -> usize {
+    (size / 32).max(1 << 18)
+}
+
+/// A filter of `size` bytes that has room left for just the members of a workload.
+pub(crate) fn nearly_full(size: usize) -> Sbbf {
+    let (mut filter, mut rng) = (Sbbf::new(size).unwrap(), SmallRng::seed_from_u64(2));
+    for _ in 0..(capacity(size) - member_count(size)) / 1024 {
+        filter.insert_hashes(&rng.random::<[u64; 1024]>()).unwrap();
+    }
+    filter
+}
+
 impl Workload {
-    /// The filter has `size` bytes, and is as full as a false-positive rate of 1% allows.
-    pub(crate) fn new(kind: Kind, size: usize) -> Self {
-        let rng = &mut SmallRng::seed_from_u64(1);
-        let (capacity, count) = ((size as f64 * 8.0 / 10.5) as usize, (size / 32).max(1 << 18));
-        let members: Vec<u64> = rng.random_iter().take((capacity / 2).min(count)).collect();
+    pub(crate) fn new(kind: Kind, nearly_full: &Sbbf) -> Self {
+        let (rng, mut filter) = (&mut SmallRng::seed_from_u64(1), nearly_full.copy().unwrap());
+        let (size, count) = (filter.bitset().len(), pool_count(filter.bitset().len()));
+        let members: Vec<u64> = rng.random_iter().take(member_count(size)).collect();
+        filter.insert_hashes(&members.iter().map(|&seed| hash(kind, seed)).collect::<Vec<_>>()).unwrap();
         let mut seed = || if rng.random_bool(0.1) { *members.choose(rng).unwrap() } else { rng.random() };
         let seeds: Vec<u64> = (0..count).map(|_| seed()).collect();
-
-        let mut filter = Sbbf::new(size).unwrap();
-        let member_hashes: Vec<u64> = members.iter().map(|&seed| hash(kind, seed)).collect();
-        filter.insert_hashes(&member_hashes).unwrap();
-        for _ in 0..(capacity - members.len()) / 1024 {
-            filter.insert_hashes(&rng.random::<[u64; 1024]>()).unwrap();
-        }
 
         let mut first_answers = [0; BATCH / 8];
         crate::peers::check_each(&seeds[..BATCH], &mut first_answers, |&seed| filter.check_hash(hash(kind, seed)));

@@ -4,8 +4,9 @@ mod logs;
 
 use std::array;
 use std::hint::black_box;
+use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, Throughput};
+use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
 use pqskip::text::{TokenFilter, TokenFilterBuilder};
 use pqskip::values::BinaryView;
 use xxhash_rust::xxh3::xxh3_128;
@@ -14,6 +15,8 @@ use crate::logs::Column;
 
 const ROWS: usize = 50_000;
 const RATE: f64 = 0.01;
+/// The two sides take turns, so that a slow spell of the machine falls on both.
+const ROUNDS: usize = 3;
 
 /// The filter as its format defines it: a table lookup for each byte, a reused buffer, and a hash for each token.
 fn scalar_bitset(column: &Column, bits: u64, hashes: u64) -> Vec<u64> {
@@ -48,7 +51,12 @@ fn pqskip_filter(column: &Column, distinct: u64) -> TokenFilter {
 }
 
 fn main() {
-    let mut criterion = Criterion::default().configure_from_args();
+    let mut criterion = Criterion::default()
+        .warm_up_time(Duration::from_millis(50))
+        .measurement_time(Duration::from_millis(300))
+        .sample_size(10)
+        .nresamples(2_000)
+        .configure_from_args();
     let mut group = criterion.benchmark_group("add_tokens");
     for (name, unique_ids) in [("repetitive", false), ("ids", true)] {
         let column = Column::generate(ROWS, unique_ids);
@@ -63,13 +71,15 @@ fn main() {
         let encoded = filter.encode().unwrap();
         assert!(encoded[..encoded.len() - 4].ends_with(&bitset));
 
-        group.throughput(Throughput::Bytes(column.data.len() as u64));
-        group.bench_function(BenchmarkId::new("pqskip", name), |b| {
-            b.iter(|| pqskip_filter(black_box(&column), distinct))
-        });
-        group.bench_function(BenchmarkId::new("scalar-rust", name), |b| {
-            b.iter(|| scalar_bitset(black_box(&column), black_box(bits), black_box(hashes)));
-        });
+        group.throughput(Throughput::Bytes(column.data.len() as u64)).sampling_mode(SamplingMode::Flat);
+        for case in (1..=ROUNDS).map(|round| format!("{name} #{round}")) {
+            group.bench_function(BenchmarkId::new("pqskip", &case), |b| {
+                b.iter(|| pqskip_filter(black_box(&column), distinct))
+            });
+            group.bench_function(BenchmarkId::new("scalar-rust", &case), |b| {
+                b.iter(|| scalar_bitset(black_box(&column), black_box(bits), black_box(hashes)));
+            });
+        }
     }
     group.finish();
     criterion.final_summary();

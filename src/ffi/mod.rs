@@ -20,7 +20,10 @@ mod read_options;
 mod view;
 
 mod sbbf;
+mod sbbf_value;
+
 mod sbbf_batch;
+mod sbbf_columns;
 
 mod token_filter;
 mod tokens;

@@ -1,10 +1,14 @@
 //! A filter's blocks: read where the host put them, and copied on the first write.
 
 use bytes::{Buf, Bytes, BytesMut};
+use memmap2::MmapMut;
 
 use super::block::{BLOCK_BYTES, Block};
-use crate::error::ensure;
+use crate::error::{ensure, error};
 use crate::{Result, limits, memory};
+
+/// Random probes of a filter of this size miss the cache of page addresses, unless its pages are huge.
+const MAPPED_BYTES: usize = 4 << 20;
 
 /// At least one block, and at most [`limits::MAX_FILTER_BYTES`] of them.
 pub(super) enum Bitset {
@@ -12,6 +16,8 @@ pub(super) enum Bitset {
     Shared(Bytes),
     /// Aligned, so that no block straddles two cache lines.
     Owned(BytesMut),
+    /// Owned, and large. It has pages of its own, so that asking for huge ones changes nothing in the host's heap.
+    Mapped(MmapMut),
 }
 
 fn check_size(bytes: usize) -> Result<()> {
@@ -24,6 +30,13 @@ impl Bitset {
         ensure!(bytes > 0, InvalidArgument, "a filter cannot have a size of 0");
         check_size(bytes)?;
         let length = bytes.next_multiple_of(BLOCK_BYTES);
+        if length >= MAPPED_BYTES {
+            let pages = MmapMut::map_anon(length).map_err(|_| error!(OutOfMemory, "cannot allocate {length} bytes"))?;
+            // Only a hint, which a system without huge pages refuses.
+            #[cfg(target_os = "linux")]
+            let _ = pages.advise(memmap2::Advice::HugePage);
+            return Ok(Self::Mapped(pages));
+        }
         // Neither conversion copies, since nothing else holds the vector.
         let mut owned = BytesMut::from(Bytes::from(memory::filled(0, length + BLOCK_BYTES - 1)?));
         owned.advance(owned.as_ptr().addr().wrapping_neg() % BLOCK_BYTES);
@@ -53,6 +66,7 @@ impl Bitset {
         match self {
             Self::Shared(bytes) => bytes,
             Self::Owned(bytes) => bytes,
+            Self::Mapped(bytes) => bytes,
         }
     }
 
@@ -66,8 +80,11 @@ impl Bitset {
         if let Self::Shared(_) = self {
             *self = self.to_owned()?;
         }
-        let Self::Owned(bytes) = self else { unreachable!("the blocks were just copied") };
-        Ok(bytes.as_chunks_mut().0)
+        match self {
+            Self::Shared(_) => unreachable!("the blocks were just copied"),
+            Self::Owned(bytes) => Ok(bytes.as_chunks_mut().0),
+            Self::Mapped(bytes) => Ok(bytes.as_chunks_mut().0),
+        }
     }
 }
 
@@ -75,7 +92,7 @@ impl Clone for Bitset {
     fn clone(&self) -> Self {
         match self {
             Self::Shared(bytes) => Self::Shared(bytes.clone()),
-            Self::Owned(_) => self.to_owned().expect("memory for a copy of the filter"),
+            Self::Owned(_) | Self::Mapped(_) => self.to_owned().expect("memory for a copy of the filter"),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The AVX2 back end. A block is one vector.
 
 use std::arch::x86_64::*;
+use std::ptr;
 
-use super::backend::{Backend, Group};
+use super::backend::{Backend, Group, Number};
 use super::lanes::{self, Lanes, Pair};
 use super::xxh64::Word;
 use crate::sbbf::block::{Block, SALT};
@@ -23,18 +24,16 @@ impl Avx2 {
         unsafe { _mm256_loadu_si256(block.as_ptr().cast()) }
     }
 
-    /// The top five bits of each word are the number of the bit that `hash` sets there.
-    #[inline(always)]
-    fn salted(self, hash: u64) -> __m256i {
-        // SAFETY: `self` proves AVX2, and the salt is 32 bytes.
-        unsafe { _mm256_mullo_epi32(_mm256_set1_epi32(hash as i32), _mm256_loadu_si256(SALT.as_ptr().cast())) }
-    }
-
     /// The eight bits of `hash`.
     #[inline(always)]
-    fn mask(self, hash: u64) -> __m256i {
-        // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_srli_epi32::<27>(self.salted(hash))) }
+    fn mask(self, hash: &u64) -> __m256i {
+        // SAFETY: `self` proves AVX2, the salt is 32 bytes, and x86 stores the low half of a hash first.
+        unsafe {
+            // Read as 32 bits, so that the load is also the broadcast.
+            let key = _mm256_set1_epi32(*ptr::from_ref(hash).cast());
+            let salted = _mm256_mullo_epi32(key, _mm256_loadu_si256(SALT.as_ptr().cast()));
+            _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_srli_epi32::<27>(salted))
+        }
     }
 
     /// For each of four hashes, a word in each half of the vector that is zero if that half of its block has its bits.
@@ -42,12 +41,14 @@ impl Avx2 {
     fn missing_of_four(self, blocks: &[&Block], hashes: &[u64]) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let mut missing = [_mm256_setzero_si256(); 4];
+            let mut found = [_mm256_setzero_si256(); 4];
             for i in 0..4 {
-                missing[i] = _mm256_andnot_si256(self.load(blocks[i]), self.mask(hashes[i]));
+                found[i] = _mm256_and_si256(self.load(blocks[i]), self.mask(&hashes[i]));
             }
-            // Packing saturates, so what is not zero stays so.
-            _mm256_packs_epi16(_mm256_packs_epi32(missing[0], missing[1]), _mm256_packs_epi32(missing[2], missing[3]))
+            // A byte for each word. Packing saturates, so what is not zero stays so.
+            let [a, b, c, d] = found;
+            let found = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+            _mm256_cmpeq_epi8(found, _mm256_setzero_si256())
         }
     }
 
@@ -66,68 +67,32 @@ impl Backend for Avx2 {
     #[inline(always)]
     fn contains(self, block: &Block, hash: u64) -> bool {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_testc_si256(self.load(block), self.mask(hash)) != 0 }
+        unsafe { _mm256_testc_si256(self.load(block), self.mask(&hash)) != 0 }
     }
 
     #[inline(always)]
     fn insert(self, block: &mut Block, hash: u64) {
         // SAFETY: `self` proves AVX2, and a block is 32 bytes.
         unsafe {
-            let bits = _mm256_or_si256(self.load(block), self.mask(hash));
+            let bits = _mm256_or_si256(self.load(block), self.mask(&hash));
             _mm256_storeu_si256(block.as_mut_ptr().cast(), bits);
         }
     }
 
     #[inline(always)]
-    fn prefetch(self, bytes: &[u8]) {
+    fn prefetch(self, address: *const u8) {
         // SAFETY: every x86-64 CPU has this instruction, and it cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 
     #[inline(always)]
-    fn contains_group(self, blocks: Group<&Block>, hashes: &Group<u64>) -> u16 {
-        self.contains_eight(&blocks, hashes) | self.contains_eight(&blocks[8..], &hashes[8..]) << 8
+    fn contains_group(self, blocks: &Group<&Block>, hashes: &Group<u64>) -> u16 {
+        self.contains_eight(blocks, hashes) | self.contains_eight(&blocks[8..], &hashes[8..]) << 8
     }
 
     #[inline(always)]
-    fn hash_i32s(self, values: &Group<i32>) -> Group<u64> {
-        lanes::hash_i32s::<Pair<Pair<Vector>>>(values)
-    }
-
-    #[inline(always)]
-    fn hash_i64s(self, values: &Group<i64>) -> Group<u64> {
-        lanes::hash_i64s::<Pair<Pair<Vector>>>(values)
-    }
-
-    #[inline(always)]
-    fn hash_slices(self, values: &Group<&[u8]>) -> Group<u64> {
-        lanes::hash_slices::<Pair<Pair<Vector>>>(values)
-    }
-}
-
-/// [`Lanes::load_words`] for four values.
-///
-/// # Safety
-/// The CPU has AVX2.
-#[inline(always)]
-pub(super) unsafe fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8]) -> [__m256i; 4] {
-    const FIRST: [[i64; 4]; 5] = [[0; 4], [-1, 0, 0, 0], [-1, -1, 0, 0], [-1, -1, -1, 0], [-1; 4]];
-    // SAFETY: the caller's promise. A masked load touches only the words that it picks, which lie in the part.
-    unsafe {
-        let mut rows = [_mm256_setzero_si256(); 4];
-        for i in 0..4 {
-            let part = part(values[i]);
-            let picked = _mm256_loadu_si256(FIRST[(part.len() / 8).min(4)].as_ptr().cast());
-            rows[i] = _mm256_maskload_epi64(part.as_ptr().cast(), picked);
-        }
-        let even = [_mm256_unpacklo_epi64(rows[0], rows[1]), _mm256_unpacklo_epi64(rows[2], rows[3])];
-        let odd = [_mm256_unpackhi_epi64(rows[0], rows[1]), _mm256_unpackhi_epi64(rows[2], rows[3])];
-        [
-            _mm256_permute2x128_si256::<0x20>(even[0], even[1]),
-            _mm256_permute2x128_si256::<0x20>(odd[0], odd[1]),
-            _mm256_permute2x128_si256::<0x31>(even[0], even[1]),
-            _mm256_permute2x128_si256::<0x31>(odd[0], odd[1]),
-        ]
+    fn hash_numbers(self, numbers: &[impl Number], hashes: &mut [u64]) {
+        lanes::hash_numbers::<Pair<Pair<Vector>>, _>(numbers, hashes);
     }
 }
 
@@ -204,24 +169,8 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8] + Copy) -> [Self; 4] {
-        // SAFETY: see `Vector`.
-        unsafe { load_words(values, part) }.map(Self)
-    }
-
-    #[inline(always)]
     fn store(self, values: &mut [u64]) {
         // SAFETY: see `Vector`. The slice is 32 bytes.
         unsafe { _mm256_storeu_si256(values[..4].as_mut_ptr().cast(), self.0) }
-    }
-
-    #[inline(always)]
-    fn where_above(self, bound: u64, then: Self, otherwise: Self) -> Self {
-        // SAFETY: see `Vector`.
-        unsafe {
-            let above = _mm256_castsi256_pd(_mm256_cmpgt_epi64(self.0, Self::splat(bound).0));
-            let (then, otherwise) = (_mm256_castsi256_pd(then.0), _mm256_castsi256_pd(otherwise.0));
-            Self(_mm256_castpd_si256(_mm256_blendv_pd(otherwise, then, above)))
-        }
     }
 }

@@ -2,10 +2,14 @@
 //!
 //! The tests compile this file a second time, over a model of its intrinsics, so that it runs on CPUs without them.
 
-use super::avx2::{self, Avx2};
-use super::backend::{Backend, Group};
+use std::hint::black_box;
+use std::ptr::with_exposed_provenance;
+
+use super::avx2::Avx2;
+use super::backend::{Backend, GROUP, Group, Number};
 use super::intrinsics::*;
 use super::lanes::{self, Lanes, Pair};
+use super::string_lanes::{self, MaskedLanes};
 use super::xxh64::Word;
 use crate::sbbf::block::{Block, SALT};
 
@@ -15,37 +19,10 @@ pub(super) struct Avx512(Avx2);
 
 impl Avx512 {
     /// # Safety
-    /// The CPU has AVX-512 F and DQ.
+    /// The CPU has AVX-512 F, DQ, BW and VL.
     #[inline(always)]
     pub(super) unsafe fn new(avx2: Avx2) -> Self {
         Self(avx2)
-    }
-
-    #[inline(always)]
-    fn contains_eight(self, blocks: &[&Block], hashes: &[u64]) -> u16 {
-        let hashes = Vector::load(hashes).0;
-        // A byte for each hash, with a bit for each word of its block.
-        let mut found = 0;
-        for i in [0, 2, 4, 6] {
-            // SAFETY: `self` proves AVX-512. The salt and each block are 32 bytes.
-            let words = unsafe {
-                let salt = _mm512_broadcast_i64x4(_mm256_loadu_si256(SALT.as_ptr().cast()));
-                let first = _mm512_castsi256_si512(_mm256_loadu_si256(blocks[i].as_ptr().cast()));
-                let both = _mm512_inserti64x4::<1>(first, _mm256_loadu_si256(blocks[i + 1].as_ptr().cast()));
-                // The low half of each of the two hashes, eight times.
-                let (a, b) = (2 * i as i32, 2 * i as i32 + 2);
-                let keys =
-                    _mm512_permutexvar_epi32(_mm512_setr_epi32(a, a, a, a, a, a, a, a, b, b, b, b, b, b, b, b), hashes);
-                let bits = _mm512_srli_epi32::<27>(_mm512_mullo_epi32(keys, salt));
-                _mm512_test_epi32_mask(both, _mm512_sllv_epi32(_mm512_set1_epi32(1), bits))
-            };
-            found |= u64::from(words) << (8 * i);
-        }
-        // ANDs each byte's bits into its lowest, and gathers those in the top byte.
-        for shift in [4, 2, 1] {
-            found &= found >> shift;
-        }
-        ((found & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16
     }
 }
 
@@ -61,34 +38,71 @@ impl Backend for Avx512 {
     }
 
     #[inline(always)]
-    fn prefetch(self, bytes: &[u8]) {
-        self.0.prefetch(bytes);
+    fn prefetch(self, address: *const u8) {
+        self.0.prefetch(address);
     }
 
     #[inline(always)]
-    fn contains_group(self, blocks: Group<&Block>, hashes: &Group<u64>) -> u16 {
-        self.contains_eight(&blocks, hashes) | self.contains_eight(&blocks[8..], &hashes[8..]) << 8
+    fn contains_group(self, blocks: &Group<&Block>, hashes: &Group<u64>) -> u16 {
+        // A byte for each hash, which marks the words of its block that lack their bit.
+        let mut missing = [0; GROUP / 2];
+        // SAFETY: `self` proves AVX-512. The salt and each block are 32 bytes, and `missing` is 16.
+        unsafe {
+            let salt = _mm512_broadcast_i64x4(_mm256_loadu_si256(SALT.as_ptr().cast()));
+            for pair in 0..GROUP / 2 {
+                let first = _mm256_loadu_si256(blocks[2 * pair].as_ptr().cast());
+                let both = join(first, _mm256_loadu_si256(blocks[2 * pair + 1].as_ptr().cast()));
+                // The low half of each of the two hashes, eight times.
+                let (a, b) = (pair as i32 % 4 * 4, pair as i32 % 4 * 4 + 2);
+                let picks = _mm512_setr_epi32(a, a, a, a, a, a, a, a, b, b, b, b, b, b, b, b);
+                let keys = _mm512_permutexvar_epi32(picks, Vector::load(&hashes[pair / 4 * 8..]).0);
+                let bits = _mm512_srli_epi32::<27>(_mm512_mullo_epi32(keys, salt));
+                missing[pair] = _mm512_testn_epi32_mask(both, _mm512_sllv_epi32(_mm512_set1_epi32(1), bits));
+            }
+            // Joined through memory, which leaves the vector units free.
+            let missing = _mm_loadu_si128(black_box(&missing).as_ptr().cast());
+            _mm_testn_epi8_mask(missing, missing)
+        }
     }
 
     #[inline(always)]
-    fn hash_i32s(self, values: &Group<i32>) -> Group<u64> {
-        lanes::hash_i32s::<Pair<Vector>>(values)
+    fn hash_numbers(self, numbers: &[impl Number], hashes: &mut [u64]) {
+        lanes::hash_numbers::<Pair<Vector>, _>(numbers, hashes);
     }
 
     #[inline(always)]
-    fn hash_i64s(self, values: &Group<i64>) -> Group<u64> {
-        lanes::hash_i64s::<Pair<Vector>>(values)
-    }
-
-    #[inline(always)]
-    fn hash_slices(self, values: &Group<&[u8]>) -> Group<u64> {
-        lanes::hash_slices::<Pair<Vector>>(values)
+    fn hash_slices(self, values: &[&[u8]], hashes: &mut [u64]) {
+        string_lanes::hash_strings::<Pair<Vector>>(values, hashes);
     }
 }
 
 /// Eight lanes. The type is private, and only the methods of [`Avx512`] name it, so its code runs only with AVX-512.
 #[derive(Clone, Copy)]
 struct Vector(__m512i);
+
+/// Vector `i` holds word `i` of each row.
+#[inline(always)]
+fn transpose(rows: [__m256i; 8]) -> [Vector; 4] {
+    let [a, b, c, d, e, f, g, h] = rows;
+    // SAFETY: see `Vector`.
+    unsafe {
+        let (ac, bd, eg, fh) = (join(a, c), join(b, d), join(e, g), join(f, h));
+        let even = [_mm512_unpacklo_epi64(ac, bd), _mm512_unpacklo_epi64(eg, fh)];
+        let odd = [_mm512_unpackhi_epi64(ac, bd), _mm512_unpackhi_epi64(eg, fh)];
+        [
+            Vector(_mm512_shuffle_i64x2::<0x88>(even[0], even[1])),
+            Vector(_mm512_shuffle_i64x2::<0x88>(odd[0], odd[1])),
+            Vector(_mm512_shuffle_i64x2::<0xdd>(even[0], even[1])),
+            Vector(_mm512_shuffle_i64x2::<0xdd>(odd[0], odd[1])),
+        ]
+    }
+}
+
+#[inline(always)]
+fn join(low: __m256i, high: __m256i) -> __m512i {
+    // SAFETY: like `Vector`, it is used only by the methods of `Avx512`.
+    unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high) }
+}
 
 impl Word for Vector {
     #[inline(always)]
@@ -149,22 +163,43 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn load_words(values: &[&[u8]], part: impl Fn(&[u8]) -> &[u8] + Copy) -> [Self; 4] {
-        let mut words = [Self::splat(0); 4];
-        // SAFETY: see `Vector`. `Avx512` holds an `Avx2`.
-        unsafe {
-            let (low, high) = (avx2::load_words(values, part), avx2::load_words(&values[4..], part));
-            for i in 0..4 {
-                words[i] = Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low[i]), high[i]));
-            }
-        }
-        words
-    }
-
-    #[inline(always)]
     fn store(self, values: &mut [u64]) {
         // SAFETY: see `Vector`. The slice is 64 bytes.
         unsafe { _mm512_storeu_si512(values[..8].as_mut_ptr().cast(), self.0) }
+    }
+}
+
+impl MaskedLanes for Vector {
+    #[inline(always)]
+    unsafe fn load_stripes(addresses: &[u64]) -> [Self; 4] {
+        // SAFETY: see `Vector`, and the caller's promise.
+        unsafe {
+            let mut rows = [_mm256_setzero_si256(); 8];
+            for i in 0..8 {
+                rows[i] = _mm256_loadu_si256(with_exposed_provenance(addresses[i] as usize));
+            }
+            transpose(rows)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn load_tails(addresses: &[u64], lengths: Self) -> [Self; 4] {
+        // SAFETY: see `Vector`. The caller vouches for the bytes that a mask picks, and the load touches no others.
+        unsafe {
+            let mut masks = [0; 8];
+            Self(_mm512_sllv_epi64(Self::splat(1).0, lengths.0)).add(Self::splat(!0)).store(&mut masks);
+            let (masks, mut rows) = (black_box(&masks), [_mm256_setzero_si256(); 8]);
+            for i in 0..8 {
+                rows[i] = _mm256_maskz_loadu_epi8(masks[i] as u32, with_exposed_provenance(addresses[i] as usize));
+            }
+            transpose(rows)
+        }
+    }
+
+    #[inline(always)]
+    fn above(self, bound: u64) -> u64 {
+        // SAFETY: see `Vector`.
+        unsafe { _mm512_cmpgt_epu64_mask(self.0, Self::splat(bound).0) }.into()
     }
 
     #[inline(always)]

@@ -1,14 +1,15 @@
 //! What the loops need of a CPU, and of a value.
 
-use std::array;
-
 use half::f16;
 
-use super::xxh64;
+use super::{string_steps, xxh64};
 use crate::sbbf::block::{Block, hash};
 
-/// The values that go through a back end side by side.
+/// The values that are probed side by side.
 pub(super) const GROUP: usize = 16;
+
+/// The most values that are hashed at a time. A run is a whole number of groups.
+pub(super) const RUN: usize = 4 * GROUP;
 
 const CACHE_LINE: usize = 64;
 
@@ -22,12 +23,12 @@ pub(in crate::sbbf) trait Backend: Copy {
     /// Sets the eight bits of `hash`.
     fn insert(self, block: &mut Block, hash: u64);
 
-    /// Starts to bring the first of `bytes` into the cache.
-    fn prefetch(self, bytes: &[u8]);
+    /// Starts to bring a line into the cache. Any address will do.
+    fn prefetch(self, address: *const u8);
 
     /// Bit `i` says whether block `i` contains hash `i`.
     #[inline(always)]
-    fn contains_group(self, blocks: Group<&Block>, hashes: &Group<u64>) -> u16 {
+    fn contains_group(self, blocks: &Group<&Block>, hashes: &Group<u64>) -> u16 {
         let mut bits = 0;
         for i in 0..GROUP {
             bits |= u16::from(self.contains(blocks[i], hashes[i])) << i;
@@ -35,45 +36,65 @@ pub(in crate::sbbf) trait Backend: Copy {
         bits
     }
 
+    /// Hashes a run of numbers of four or eight bytes.
     #[inline(always)]
-    fn hash_i32s(self, values: &Group<i32>) -> Group<u64> {
-        hash_each(values)
+    fn hash_numbers(self, numbers: &[impl Number], hashes: &mut [u64]) {
+        hash_each(numbers, hashes);
     }
 
+    /// Hashes a run of strings.
     #[inline(always)]
-    fn hash_i64s(self, values: &Group<i64>) -> Group<u64> {
-        hash_each(values)
-    }
-
-    #[inline(always)]
-    fn hash_slices(self, values: &Group<&[u8]>) -> Group<u64> {
-        hash_each(values)
+    fn hash_slices(self, values: &[&[u8]], hashes: &mut [u64]) {
+        string_steps::hash_strings(values, hashes);
     }
 }
 
 #[inline(always)]
-pub(super) fn hash_each(keys: &Group<impl Key>) -> Group<u64> {
-    array::from_fn(|i| keys[i].hash())
+pub(super) fn hash_each(keys: &[impl Key], hashes: &mut [u64]) {
+    for (key, hash) in keys.iter().zip(hashes) {
+        *hash = key.hash();
+    }
 }
 
 /// What a filter holds: a value, hashed as its PLAIN bytes, or a `u64`, which is a hash already.
 pub(in crate::sbbf) trait Key: Copy {
     fn hash(self) -> u64;
 
+    /// The keys, if they are hashes.
     #[inline(always)]
-    fn hash_group(_: impl Backend, keys: &Group<Self>) -> Group<u64> {
-        hash_each(keys)
+    fn as_hashes(_: &[Self]) -> Option<&[u64]> {
+        None
     }
 
-    /// Starts to bring what the keys point to into the cache.
+    /// Hashes a run. The two slices have one length.
     #[inline(always)]
-    fn prefetch(_: impl Backend, _: &Group<Self>) {}
+    fn hash_run(_: impl Backend, keys: &[Self], hashes: &mut [u64]) {
+        hash_each(keys, hashes);
+    }
+
+    /// Starts to bring what will be hashed into the cache. It is read in bursts, which the CPU foresees badly.
+    #[inline(always)]
+    fn prefetch(backend: impl Backend, keys: &Group<Self>) {
+        for line in keys.chunks(CACHE_LINE / size_of::<Self>()) {
+            backend.prefetch(line.as_ptr().cast());
+        }
+    }
+}
+
+/// A key of four or eight bytes.
+pub(in crate::sbbf) trait Number: Key {
+    fn bits(self) -> u64;
 }
 
 impl Key for u64 {
     #[inline(always)]
     fn hash(self) -> u64 {
         self
+    }
+
+    #[inline(always)]
+    fn as_hashes(keys: &[Self]) -> Option<&[u64]> {
+        Some(keys)
     }
 }
 
@@ -85,27 +106,29 @@ impl Key for f16 {
 }
 
 macro_rules! numbers {
-    ($($type:ty: $bits:ty, $one:ident, $group:ident;)*) => {$(
+    ($($type:ty: $bits:ty),*) => {$(
+        impl Number for $type {
+            #[inline(always)]
+            fn bits(self) -> u64 {
+                <$bits>::from_ne_bytes(self.to_ne_bytes()).into()
+            }
+        }
+
         impl Key for $type {
             #[inline(always)]
             fn hash(self) -> u64 {
-                xxh64::$one(<$bits>::from_ne_bytes(self.to_ne_bytes()) as u64)
+                xxh64::avalanche(xxh64::take_number::<Self, _>(self.bits()))
             }
 
             #[inline(always)]
-            fn hash_group(backend: impl Backend, keys: &Group<Self>) -> Group<u64> {
-                backend.$group(&array::from_fn(|i| <$bits>::from_ne_bytes(keys[i].to_ne_bytes())))
+            fn hash_run(backend: impl Backend, keys: &[Self], hashes: &mut [u64]) {
+                backend.hash_numbers(keys, hashes);
             }
         }
     )*};
 }
 
-numbers! {
-    i32: i32, of_four_bytes, hash_i32s;
-    f32: i32, of_four_bytes, hash_i32s;
-    i64: i64, of_eight_bytes, hash_i64s;
-    f64: i64, of_eight_bytes, hash_i64s;
-}
+numbers!(i32: u32, f32: u32, i64: u64, f64: u64);
 
 impl Key for &[u8] {
     #[inline(always)]
@@ -114,18 +137,14 @@ impl Key for &[u8] {
     }
 
     #[inline(always)]
-    fn hash_group(backend: impl Backend, keys: &Group<Self>) -> Group<u64> {
-        backend.hash_slices(keys)
+    fn hash_run(backend: impl Backend, keys: &[Self], hashes: &mut [u64]) {
+        backend.hash_slices(keys, hashes);
     }
 
     #[inline(always)]
     fn prefetch(backend: impl Backend, keys: &Group<Self>) {
-        // The CPU's own prefetcher follows long values well, and this would upset it. The first stands for the group.
-        if keys[0].len() < 2 * CACHE_LINE {
-            for key in keys {
-                backend.prefetch(key);
-                backend.prefetch(&key[key.len().min(CACHE_LINE)..]);
-            }
+        for key in keys {
+            backend.prefetch(key.as_ptr());
         }
     }
 }

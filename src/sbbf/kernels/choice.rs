@@ -12,7 +12,7 @@ use crate::error::error;
 pub(crate) enum Isa {
     Portable,
     Neon,
-    /// With BMI1 and BMI2.
+    /// With BMI1, BMI2 and POPCNT.
     Avx2,
     /// The F, DQ, BW and VL parts, and all that `Avx2` has.
     Avx512,
@@ -40,7 +40,7 @@ impl Isa {
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => has!("avx2") && has!("bmi1") && has!("bmi2"),
+            Self::Avx2 => has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt"),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => {
                 Self::Avx2.kernel().is_some()

@@ -1,123 +1,122 @@
 //! Hashing, inserting and checking, for any back end.
 //!
-//! A batch is a pipeline. Each group of values is hashed, and its blocks are prefetched, a few groups before it is
-//! probed, so the arithmetic of one group hides the cache misses of another.
+//! Inserting and checking are a pipeline. The blocks of a run of hashes are found, and prefetched while the run before
+//! it is probed, so the arithmetic of one hides the cache misses of the other.
 
-use super::backend::{Backend, GROUP, Group, Key};
+use std::hint::black_box;
+use std::{mem, ptr};
+
+use super::backend::{Backend, GROUP, Group, Key, RUN, hash_each};
 use crate::sbbf::block::{BLOCK_BYTES, Block, block_index};
 
-/// The groups in flight. Their blocks are more than a core can have on the way from memory.
-const DEPTH: usize = 4;
+/// The groups in a run. Their blocks are more than a core can have on the way from memory.
+const DEPTH: usize = RUN / GROUP;
 
 /// A filter of up to this many blocks stays in the nearest caches, where prefetching only costs.
 const CACHED_BLOCKS: usize = (128 << 10) / BLOCK_BYTES;
 
-/// A group whose blocks are known.
-#[derive(Clone, Copy, Default)]
+/// The blocks of a run of hashes.
 #[repr(align(64))]
-struct Located {
-    hashes: Group<u64>,
-    /// Where each block starts in the bitset.
-    offsets: Group<usize>,
-}
+struct Located([Group<*mut Block>; DEPTH]);
 
 impl Located {
-    #[inline(always)]
-    fn locate(&mut self, backend: impl Backend, blocks: &[Block], hashes: Group<u64>) {
-        self.hashes = hashes;
-        // As 32 bits, the count lets the compiler use the vector multiplication that every CPU has.
-        let count = u64::from(blocks.len() as u32);
-        for (offset, &hash) in self.offsets.iter_mut().zip(&self.hashes) {
-            *offset = block_index(hash, count) as usize * BLOCK_BYTES;
-        }
-        if blocks.len() > CACHED_BLOCKS {
-            for block in self.blocks(blocks) {
-                backend.prefetch(block);
-            }
-            // Half of the blocks of an unaligned bitset end in the next cache line.
-            if !blocks.as_ptr().addr().is_multiple_of(BLOCK_BYTES) {
-                for block in self.blocks(blocks) {
-                    backend.prefetch(&block[BLOCK_BYTES - 1..]);
-                }
-            }
-        }
-    }
+    const NOWHERE: Self = Self([[ptr::null_mut(); GROUP]; DEPTH]);
 
-    /// The group's blocks. `blocks` is what it was located in, and is not empty.
     #[inline(always)]
-    fn blocks<'a>(&self, blocks: &'a [Block]) -> Group<&'a Block> {
-        // SAFETY: `block_index` is below the count, so each offset is the start of a block.
-        std::array::from_fn(|i| unsafe { &*blocks.as_ptr().byte_add(self.offsets[i]) })
+    fn locate(&mut self, filter: *mut [Block], run: &[Group<u64>]) {
+        // As 32 bits, the count lets the compiler use the vector multiplication that every CPU has.
+        let count = u64::from(filter.len() as u32);
+        for (blocks, hashes) in self.0.iter_mut().zip(run) {
+            *blocks = hashes.map(|hash| filter.cast::<Block>().wrapping_add(block_index(hash, count) as usize));
+        }
     }
 }
 
-/// Hashes a group, and asks for a later one. Strings are read in bursts, which the CPU's prefetcher follows badly.
 #[inline(always)]
-fn hash_group<K: Key>(backend: impl Backend, groups: &[Group<K>], index: usize) -> Group<u64> {
-    if let Some(later) = groups.get(index + 2) {
-        K::prefetch(backend, later);
+fn prefetch(backend: impl Backend, filter: *mut [Block], blocks: &Group<*mut Block>) {
+    for block in blocks {
+        backend.prefetch(block.cast());
     }
-    K::hash_group(backend, &groups[index])
+    // Half of the blocks of an unaligned bitset end in the next cache line.
+    if !filter.addr().is_multiple_of(BLOCK_BYTES) {
+        for block in black_box(blocks) {
+            backend.prefetch(block.cast::<u8>().wrapping_add(BLOCK_BYTES - 1));
+        }
+    }
+}
+
+/// Evaluates `$probe` for each of `$groups` of hashes in turn, with its index and pointers to its blocks, which are
+/// blocks of `$filter`. A closure in its place would be compiled without the entry point's instructions.
+macro_rules! pipeline {
+    ($backend:ident, $filter:expr, $groups:ident, |$index:ident, $blocks:ident| $probe:block) => {
+        let filter: *mut [Block] = $filter;
+        assert!(!filter.is_empty());
+        let mut runs = [Located::NOWHERE; 2];
+        let [mut current, mut next] = runs.each_mut();
+        let mut waiting = 0;
+        for first in (0..$groups.len() + DEPTH).step_by(DEPTH) {
+            let ahead = $groups.get(first..).unwrap_or_default();
+            next.locate(filter, ahead);
+            for slot in 0..DEPTH {
+                if let Some(later) = ahead.get(DEPTH + slot) {
+                    u64::prefetch($backend, later);
+                }
+                if slot < ahead.len() && filter.len() > CACHED_BLOCKS {
+                    prefetch($backend, filter, &next.0[slot]);
+                }
+                if slot < waiting {
+                    let ($index, $blocks) = (first - DEPTH + slot, &current.0[slot]);
+                    $probe
+                }
+            }
+            mem::swap(&mut current, &mut next);
+            waiting = ahead.len();
+        }
+    };
 }
 
 #[inline(always)]
 pub(super) fn hash<K: Key>(backend: impl Backend, keys: &[K], hashes: &mut [u64]) {
     assert_eq!(keys.len(), hashes.len());
-    let ((groups, rest), (hash_groups, rest_hashes)) = (keys.as_chunks(), hashes.as_chunks_mut());
-    for (index, hashes) in hash_groups.iter_mut().enumerate() {
-        *hashes = hash_group(backend, groups, index);
-    }
-    for (key, hash) in rest.iter().zip(rest_hashes) {
-        *hash = key.hash();
-    }
-}
-
-#[inline(always)]
-pub(super) fn insert<K: Key>(backend: impl Backend, blocks: &mut [Block], keys: &[K]) {
-    assert!(!blocks.is_empty());
-    let (groups, rest) = keys.as_chunks();
-    if !groups.is_empty() {
-        let mut ring = [Located::default(); DEPTH];
-        for step in 0..groups.len() + DEPTH {
-            let slot = &mut ring[step % DEPTH];
-            if step >= DEPTH {
-                for (&offset, &hash) in slot.offsets.iter().zip(&slot.hashes) {
-                    // SAFETY: as in `Located::blocks`.
-                    backend.insert(unsafe { &mut *blocks.as_mut_ptr().byte_add(offset) }, hash);
-                }
-            }
-            if step < groups.len() {
-                slot.locate(backend, blocks, hash_group(backend, groups, step));
-            }
+    let ((groups, rest), (hash_groups, rest_hashes)) = (keys.as_chunks(), hashes.as_chunks_mut::<GROUP>());
+    for (index, (run, hashes)) in groups.chunks(DEPTH).zip(hash_groups.chunks_mut(DEPTH)).enumerate() {
+        for later in groups.iter().skip((index + 1) * DEPTH).take(DEPTH) {
+            K::prefetch(backend, later);
         }
+        K::hash_run(backend, run.as_flattened(), hashes.as_flattened_mut());
     }
-    for &key in rest {
-        insert_one(backend, blocks, key);
+    hash_each(rest, rest_hashes);
+}
+
+#[inline(always)]
+pub(super) fn insert_hashes(backend: impl Backend, blocks: &mut [Block], hashes: &[u64]) {
+    let (groups, rest) = hashes.as_chunks();
+    pipeline!(backend, ptr::from_mut(blocks), groups, |index, group| {
+        for (&block, &hash) in group.iter().zip(&groups[index]) {
+            // SAFETY: it is one of `blocks`, which nothing else uses meanwhile.
+            backend.insert(unsafe { &mut *block }, hash);
+        }
+    });
+    for &hash in rest {
+        insert_one(backend, blocks, hash);
     }
 }
 
-/// Writes all of `bitmap`, which has just the bytes for a bit a key. The bits after the last key are clear.
+/// Writes all of `bitmap`, which has just the bytes for a bit a hash. The bits after the last are clear.
 #[inline(always)]
-pub(super) fn check<K: Key>(backend: impl Backend, blocks: &[Block], keys: &[K], bitmap: &mut [u8]) {
-    assert!(!blocks.is_empty() && bitmap.len() == keys.len().div_ceil(8));
-    let (groups, rest) = keys.as_chunks();
+pub(super) fn check_hashes(backend: impl Backend, blocks: &[Block], hashes: &[u64], bitmap: &mut [u8]) {
+    assert_eq!(bitmap.len(), hashes.len().div_ceil(8));
+    let (groups, rest) = hashes.as_chunks();
     let (group_bits, rest_bits) = bitmap.split_at_mut(groups.len() * GROUP / 8);
     let group_bits = group_bits.as_chunks_mut().0;
-    if !groups.is_empty() {
-        let mut ring = [Located::default(); DEPTH];
-        for step in 0..groups.len() + DEPTH {
-            let slot = &mut ring[step % DEPTH];
-            if let Some(bits) = group_bits.get_mut(step.wrapping_sub(DEPTH)) {
-                *bits = backend.contains_group(slot.blocks(blocks), &slot.hashes).to_le_bytes();
-            }
-            if step < groups.len() {
-                slot.locate(backend, blocks, hash_group(backend, groups, step));
-            }
-        }
-    }
+    pipeline!(backend, ptr::from_ref(blocks).cast_mut(), groups, |index, group| {
+        // SAFETY: each points to one of `blocks`, and a reference has the layout of a pointer.
+        let group = unsafe { &*ptr::from_ref(group).cast::<Group<&Block>>() };
+        group_bits[index] = backend.contains_group(group, &groups[index]).to_le_bytes();
+    });
     rest_bits.fill(0);
-    for (i, &key) in rest.iter().enumerate() {
-        rest_bits[i / 8] |= u8::from(check_one(backend, blocks, key)) << (i % 8);
+    for (i, &hash) in rest.iter().enumerate() {
+        rest_bits[i / 8] |= u8::from(check_one(backend, blocks, hash)) << (i % 8);
     }
 }
 

@@ -67,14 +67,14 @@ impl Backend for Neon {
     }
 
     #[inline(always)]
-    fn prefetch(self, bytes: &[u8]) {
+    fn prefetch(self, address: *const u8) {
         // SAFETY: a prefetch changes nothing and cannot fault. Its intrinsic is not stable.
-        unsafe { asm!("prfm pldl1keep, [{}]", in(reg) bytes.as_ptr(), options(nostack, readonly, preserves_flags)) }
+        unsafe { asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags)) }
     }
 
     #[inline(always)]
-    fn contains_group(self, blocks: Group<&Block>, hashes: &Group<u64>) -> u16 {
-        let a = self.missing_of_four(&blocks, hashes);
+    fn contains_group(self, blocks: &Group<&Block>, hashes: &Group<u64>) -> u16 {
+        let a = self.missing_of_four(blocks, hashes);
         let b = self.missing_of_four(&blocks[4..], &hashes[4..]);
         let c = self.missing_of_four(&blocks[8..], &hashes[8..]);
         let d = self.missing_of_four(&blocks[12..], &hashes[12..]);

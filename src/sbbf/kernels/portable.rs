@@ -19,5 +19,5 @@ impl Backend for Portable {
 
     /// The language has no portable prefetch.
     #[inline(always)]
-    fn prefetch(self, _: &[u8]) {}
+    fn prefetch(self, _: *const u8) {}
 }

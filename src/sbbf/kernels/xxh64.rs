@@ -8,6 +8,9 @@ const PRIME_3: u64 = 0x1656_67b1_9e37_79f9;
 const PRIME_4: u64 = 0x85eb_ca77_c2b2_ae63;
 pub(super) const PRIME_5: u64 = 0x27d4_eb2f_1656_67c5;
 
+/// The bytes that are taken in at a time, as four words, until fewer are left.
+pub(super) const STRIPE: usize = 32;
+
 /// A `u64`, or a vector of them. Arithmetic wraps.
 pub(super) trait Word: Copy {
     fn splat(value: u64) -> Self;
@@ -64,13 +67,30 @@ impl Word for u64 {
 }
 
 #[inline(always)]
-pub(super) fn round<V: Word>(accumulator: V, word: V) -> V {
+fn round<V: Word>(accumulator: V, word: V) -> V {
     accumulator.add(word.times(PRIME_2)).rotate_left(31).times(PRIME_1)
 }
 
+/// The accumulators before the first stripe.
 #[inline(always)]
-pub(super) fn merge<V: Word>(hash: V, accumulator: V) -> V {
-    hash.xor(round(V::splat(0), accumulator)).times(PRIME_1).add(V::splat(PRIME_4))
+pub(super) fn first_accumulators<V: Word>() -> [V; 4] {
+    [V::splat(PRIME_1.wrapping_add(PRIME_2)), V::splat(PRIME_2), V::splat(0), V::splat(PRIME_1.wrapping_neg())]
+}
+
+#[inline(always)]
+pub(super) fn take_stripe<V: Word>([a, b, c, d]: [V; 4], words: [V; 4]) -> [V; 4] {
+    [round(a, words[0]), round(b, words[1]), round(c, words[2]), round(d, words[3])]
+}
+
+/// The hash after the last stripe, before the length is added.
+#[inline(always)]
+pub(super) fn converge<V: Word>(accumulators: [V; 4]) -> V {
+    let [a, b, c, d] = accumulators;
+    let mut hash = a.rotate_left(1).add(b.rotate_left(7)).add(c.rotate_left(12)).add(d.rotate_left(18));
+    for accumulator in accumulators {
+        hash = hash.xor(round(V::splat(0), accumulator)).times(PRIME_1).add(V::splat(PRIME_4));
+    }
+    hash
 }
 
 #[inline(always)]
@@ -97,13 +117,9 @@ pub(super) fn avalanche<V: Word>(hash: V) -> V {
     hash.xor(hash.shift_right(32))
 }
 
-/// The hash of the low four bytes of `bytes`.
+/// Takes in the whole of a `T`, which is a number of four or eight bytes. [`avalanche`] makes that its hash.
 #[inline(always)]
-pub(super) fn of_four_bytes<V: Word>(bytes: V) -> V {
-    avalanche(take_half_word(V::splat(PRIME_5 + 4), bytes))
-}
-
-#[inline(always)]
-pub(super) fn of_eight_bytes<V: Word>(bytes: V) -> V {
-    avalanche(take_word(V::splat(PRIME_5 + 8), bytes))
+pub(super) fn take_number<T, V: Word>(bits: V) -> V {
+    let start = V::splat(PRIME_5 + size_of::<T>() as u64);
+    if size_of::<T>() == 4 { take_half_word(start, bits) } else { take_word(start, bits) }
 }

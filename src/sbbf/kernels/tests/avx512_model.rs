@@ -1,6 +1,6 @@
 //! The AVX-512 back end, compiled over plain Rust in place of its intrinsics, for CPUs that lack them.
 
-use crate::sbbf::kernels::{avx2, backend, lanes, xxh64};
+use crate::sbbf::kernels::{avx2, backend, lanes, string_lanes, xxh64};
 
 #[allow(clippy::duplicate_mod)]
 #[path = "../avx512.rs"]
@@ -14,15 +14,20 @@ pub(super) fn backend(avx2: avx2::Avx2) -> impl backend::Backend {
 /// Each is `unsafe` only because the real one is, outside a function that enables it.
 #[allow(non_camel_case_types, clippy::too_many_arguments)]
 mod intrinsics {
-    use std::arch::x86_64::__m256i;
-    pub(super) use std::arch::x86_64::_mm256_loadu_si256;
+    pub(super) use std::arch::x86_64::{__m128i, __m256i, _mm_loadu_si128, _mm256_loadu_si256, _mm256_setzero_si256};
     use std::array::from_fn;
+    use std::mem::transmute;
 
     pub(super) type __m512i = [u64; 8];
 
     fn half(vector: __m256i) -> [u64; 4] {
         // SAFETY: both are 32 bytes, and any bits are valid.
-        unsafe { std::mem::transmute(vector) }
+        unsafe { transmute(vector) }
+    }
+
+    fn byte(vector: __m128i, i: usize) -> u8 {
+        // SAFETY: both are 16 bytes, and any bits are valid.
+        unsafe { transmute::<__m128i, [u8; 16]>(vector)[i] }
     }
 
     fn word(vector: __m512i, i: usize) -> u32 {
@@ -50,6 +55,9 @@ mod intrinsics {
         _mm512_loadu_si512(from: *const __m512i) -> __m512i = unsafe { from.read_unaligned() };
         // SAFETY: as above.
         _mm512_storeu_si512(to: *mut __m512i, a: __m512i) -> () = unsafe { to.write_unaligned(a) };
+        // SAFETY: as above, for just the bytes that the mask picks.
+        _mm256_maskz_loadu_epi8(mask: u32, from: *const i8) -> __m256i =
+            unsafe { transmute::<[i8; 32], _>(from_fn(|i| if mask >> i & 1 != 0 { *from.add(i) } else { 0 })) };
 
         _mm512_set1_epi32(a: i32) -> __m512i = from_words(|_| a as u32);
         _mm512_set1_epi64(a: i64) -> __m512i = [a as u64; 8];
@@ -64,18 +72,25 @@ mod intrinsics {
             from_fn(|i| if i / 4 == HALF as usize { half(b)[i % 4] } else { a[i] });
         _mm512_permutexvar_epi32(indices: __m512i, a: __m512i) -> __m512i =
             from_words(|i| word(a, word(indices, i) as usize % 16));
+        _mm512_unpacklo_epi64(a: __m512i, b: __m512i) -> __m512i = from_fn(|i| [a, b][i % 2][i & !1]);
+        _mm512_unpackhi_epi64(a: __m512i, b: __m512i) -> __m512i = from_fn(|i| [a, b][i % 2][i | 1]);
+        _mm512_shuffle_i64x2<PICKS>(a: __m512i, b: __m512i) -> __m512i =
+            from_fn(|i| [a, b][i / 4][(PICKS as usize >> (i & !1) & 3) * 2 + i % 2]);
 
         _mm512_mullo_epi32(a: __m512i, b: __m512i) -> __m512i = from_words(|i| word(a, i).wrapping_mul(word(b, i)));
         _mm512_srli_epi32<BITS>(a: __m512i) -> __m512i = from_words(|i| word(a, i).unbounded_shr(BITS));
         _mm512_sllv_epi32(a: __m512i, bits: __m512i) -> __m512i =
             from_words(|i| word(a, i).unbounded_shl(word(bits, i)));
-        _mm512_test_epi32_mask(a: __m512i, b: __m512i) -> u16 = mask(16, |i| word(a, i) & word(b, i) != 0);
+        _mm512_testn_epi32_mask(a: __m512i, b: __m512i) -> u16 = mask(16, |i| word(a, i) & word(b, i) == 0);
+        _mm_testn_epi8_mask(a: __m128i, b: __m128i) -> u16 = mask(16, |i| byte(a, i) & byte(b, i) == 0);
 
         _mm512_and_si512(a: __m512i, b: __m512i) -> __m512i = from_fn(|i| a[i] & b[i]);
         _mm512_xor_si512(a: __m512i, b: __m512i) -> __m512i = from_fn(|i| a[i] ^ b[i]);
         _mm512_add_epi64(a: __m512i, b: __m512i) -> __m512i = from_fn(|i| a[i].wrapping_add(b[i]));
         _mm512_mullo_epi64(a: __m512i, b: __m512i) -> __m512i = from_fn(|i| a[i].wrapping_mul(b[i]));
         _mm512_rolv_epi64(a: __m512i, bits: __m512i) -> __m512i = from_fn(|i| a[i].rotate_left(bits[i] as u32));
+        _mm512_sllv_epi64(a: __m512i, bits: __m512i) -> __m512i =
+            from_fn(|i| if bits[i] < 64 { a[i] << bits[i] } else { 0 });
         _mm512_srlv_epi64(a: __m512i, bits: __m512i) -> __m512i =
             from_fn(|i| if bits[i] < 64 { a[i] >> bits[i] } else { 0 });
         _mm512_cmpgt_epu64_mask(a: __m512i, b: __m512i) -> u8 = mask(8, |i| a[i] > b[i]) as u8;

@@ -16,8 +16,8 @@ use super::{Isa, Kernel, Key};
 use crate::ErrorKind;
 use crate::sbbf::block::{BLOCK_BYTES, Block};
 
-/// Around the sizes of a byte of bitmap, a group, and a full pipeline.
-const COUNTS: [usize; 16] = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 47, 64, 65, 80, 143, 300];
+/// Around the sizes of a byte of bitmap, a group, a run, and two runs.
+const COUNTS: [usize; 16] = [0, 1, 7, 8, 9, 15, 16, 17, 32, 63, 64, 65, 80, 128, 143, 300];
 
 /// Something that runs the loops.
 #[derive(Clone, Copy, Debug)]
@@ -145,9 +145,9 @@ fn floats_agree() {
 fn slices_of_mixed_lengths_agree() {
     let rng = &mut StdRng::seed_from_u64(2);
     let text: Vec<u8> = (0..1000).map(|_| rng.random()).collect();
-    for longest in [9, 70, 130] {
+    for lengths in [0..=9, 0..=34, 0..=70, 32..=130] {
         assert_agrees_across_lengths_and_alignments(|rng| {
-            &text[rng.random_range(0..800)..][..rng.random_range(0..=longest)]
+            &text[rng.random_range(0..800)..][..rng.random_range(lengths.clone())]
         });
     }
 }
@@ -156,12 +156,14 @@ fn slices_of_mixed_lengths_agree() {
 #[test]
 fn slices_of_each_length_agree() {
     let rng = &mut StdRng::seed_from_u64(3);
-    let text: Vec<u8> = (0..200).map(|_| rng.random()).collect();
-    for length in 0..=160 {
-        let mut keys: Vec<&[u8]> = (0..16).map(|start| &text[start..][..length]).collect();
-        keys.extend((0..16).map(|lane| if lane == length % 16 { &text[..length] } else { &[] }));
+    let text: Vec<u8> = (0..5000).map(|_| rng.random()).collect();
+    // From 1,024 bytes on, no kernel hashes in lanes.
+    for length in (0..=160).chain([255, 256, 1023, 1024, 4099]) {
+        let alone: Vec<&[u8]> = (0..16).map(|start| &text[start..][..length]).collect();
+        let among_empty: Vec<_> = (0..64).map(|row| &text[..if row == length % 64 { length } else { 0 }]).collect();
         for subject in subjects() {
-            assert_agrees(subject, &keys, &mut [0; 4 * BLOCK_BYTES], &mut [0; 4]);
+            assert_agrees(subject, &alone, &mut [0; 4 * BLOCK_BYTES], &mut [0; 2]);
+            assert_agrees(subject, &among_empty, &mut [0; 4 * BLOCK_BYTES], &mut [0; 8]);
         }
     }
 }
