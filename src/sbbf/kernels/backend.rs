@@ -60,12 +60,6 @@ pub(super) fn hash_each(keys: &[impl Key], hashes: &mut [u64]) {
 pub(in crate::sbbf) trait Key: Copy {
     fn hash(self) -> u64;
 
-    /// The keys, if they are hashes.
-    #[inline(always)]
-    fn as_hashes(_: &[Self]) -> Option<&[u64]> {
-        None
-    }
-
     /// Hashes a run. The two slices have one length.
     #[inline(always)]
     fn hash_run(_: impl Backend, keys: &[Self], hashes: &mut [u64]) {
@@ -90,11 +84,6 @@ impl Key for u64 {
     #[inline(always)]
     fn hash(self) -> u64 {
         self
-    }
-
-    #[inline(always)]
-    fn as_hashes(keys: &[Self]) -> Option<&[u64]> {
-        Some(keys)
     }
 }
 

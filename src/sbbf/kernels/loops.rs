@@ -1,7 +1,7 @@
 //! Hashing, inserting and checking, for any back end.
 //!
-//! Inserting and checking are a pipeline. The blocks of a run of hashes are found, and prefetched while the run before
-//! it is probed, so the arithmetic of one hides the cache misses of the other.
+//! A batch is a pipeline of runs. A run is hashed, and its blocks are prefetched while the run before it is probed, so
+//! the arithmetic of one hides the cache misses of the other.
 
 use std::hint::black_box;
 use std::{mem, ptr};
@@ -15,25 +15,36 @@ const DEPTH: usize = RUN / GROUP;
 /// A filter of up to this many blocks stays in the nearest caches, where prefetching only costs.
 const CACHED_BLOCKS: usize = (128 << 10) / BLOCK_BYTES;
 
-/// The blocks of a run of hashes.
+/// A run whose blocks are known.
 #[repr(align(64))]
-struct Located([Group<*mut Block>; DEPTH]);
+struct Located {
+    hashes: [Group<u64>; DEPTH],
+    blocks: [Group<*mut Block>; DEPTH],
+}
 
 impl Located {
-    const NOWHERE: Self = Self([[ptr::null_mut(); GROUP]; DEPTH]);
+    #[inline(always)]
+    fn new() -> Self {
+        Self { hashes: [[0; GROUP]; DEPTH], blocks: [[ptr::null_mut(); GROUP]; DEPTH] }
+    }
 
     #[inline(always)]
-    fn locate(&mut self, filter: *mut [Block], run: &[Group<u64>]) {
+    fn locate<K: Key>(&mut self, backend: impl Backend, filter: *mut [Block], run: &[Group<K>]) {
+        K::hash_run(backend, run.as_flattened(), self.hashes[..run.len()].as_flattened_mut());
         // As 32 bits, the count lets the compiler use the vector multiplication that every CPU has.
         let count = u64::from(filter.len() as u32);
-        for (blocks, hashes) in self.0.iter_mut().zip(run) {
-            *blocks = hashes.map(|hash| filter.cast::<Block>().wrapping_add(block_index(hash, count) as usize));
+        // Through memory, since the compiler would otherwise pick the hashes out of their vectors one by one.
+        for (block, &hash) in self.blocks.as_flattened_mut().iter_mut().zip(black_box(&self.hashes).as_flattened()) {
+            *block = filter.cast::<Block>().wrapping_add(block_index(hash, count) as usize);
         }
     }
 }
 
 #[inline(always)]
 fn prefetch(backend: impl Backend, filter: *mut [Block], blocks: &Group<*mut Block>) {
+    if filter.len() <= CACHED_BLOCKS {
+        return;
+    }
     for block in blocks {
         backend.prefetch(block.cast());
     }
@@ -45,32 +56,34 @@ fn prefetch(backend: impl Backend, filter: *mut [Block], blocks: &Group<*mut Blo
     }
 }
 
-/// Evaluates `$probe` for each of `$groups` of hashes in turn, with its index and pointers to its blocks, which are
+/// Evaluates `$probe` for each of `$groups` in turn, with its index, its hashes, and pointers to its blocks, which are
 /// blocks of `$filter`. A closure in its place would be compiled without the entry point's instructions.
 macro_rules! pipeline {
-    ($backend:ident, $filter:expr, $groups:ident, |$index:ident, $blocks:ident| $probe:block) => {
+    ($backend:ident, $filter:expr, $groups:ident, |$index:pat_param, $hashes:ident, $blocks:ident| $probe:block) => {
         let filter: *mut [Block] = $filter;
         assert!(!filter.is_empty());
-        let mut runs = [Located::NOWHERE; 2];
-        let [mut current, mut next] = runs.each_mut();
-        let mut waiting = 0;
-        for first in (0..$groups.len() + DEPTH).step_by(DEPTH) {
-            let ahead = $groups.get(first..).unwrap_or_default();
-            next.locate(filter, ahead);
-            for slot in 0..DEPTH {
-                if let Some(later) = ahead.get(DEPTH + slot) {
-                    u64::prefetch($backend, later);
+        if !$groups.is_empty() {
+            let (mut current, mut next, mut waiting) = (&mut Located::new(), &mut Located::new(), 0);
+            for first in (0..$groups.len() + DEPTH).step_by(DEPTH) {
+                let ahead = $groups.get(first..).unwrap_or_default();
+                let (run, later) = ahead.split_at(ahead.len().min(DEPTH));
+                next.locate($backend, filter, run);
+                for slot in 0..DEPTH {
+                    if let Some(later) = later.get(slot) {
+                        Key::prefetch($backend, later);
+                    }
+                    if slot < run.len() {
+                        prefetch($backend, filter, &next.blocks[slot]);
+                    }
+                    if slot < waiting {
+                        let $index = first - DEPTH + slot;
+                        let ($hashes, $blocks) = (&current.hashes[slot], &current.blocks[slot]);
+                        $probe
+                    }
                 }
-                if slot < ahead.len() && filter.len() > CACHED_BLOCKS {
-                    prefetch($backend, filter, &next.0[slot]);
-                }
-                if slot < waiting {
-                    let ($index, $blocks) = (first - DEPTH + slot, &current.0[slot]);
-                    $probe
-                }
+                mem::swap(&mut current, &mut next);
+                waiting = run.len();
             }
-            mem::swap(&mut current, &mut next);
-            waiting = ahead.len();
         }
     };
 }
@@ -78,45 +91,42 @@ macro_rules! pipeline {
 #[inline(always)]
 pub(super) fn hash<K: Key>(backend: impl Backend, keys: &[K], hashes: &mut [u64]) {
     assert_eq!(keys.len(), hashes.len());
-    let ((groups, rest), (hash_groups, rest_hashes)) = (keys.as_chunks(), hashes.as_chunks_mut::<GROUP>());
-    for (index, (run, hashes)) in groups.chunks(DEPTH).zip(hash_groups.chunks_mut(DEPTH)).enumerate() {
-        for later in groups.iter().skip((index + 1) * DEPTH).take(DEPTH) {
-            K::prefetch(backend, later);
-        }
-        K::hash_run(backend, run.as_flattened(), hashes.as_flattened_mut());
+    let grouped = keys.len() / GROUP * GROUP;
+    for (run, hashes) in keys[..grouped].chunks(RUN).zip(hashes[..grouped].chunks_mut(RUN)) {
+        K::hash_run(backend, run, hashes);
     }
-    hash_each(rest, rest_hashes);
+    hash_each(&keys[grouped..], &mut hashes[grouped..]);
 }
 
 #[inline(always)]
-pub(super) fn insert_hashes(backend: impl Backend, blocks: &mut [Block], hashes: &[u64]) {
-    let (groups, rest) = hashes.as_chunks();
-    pipeline!(backend, ptr::from_mut(blocks), groups, |index, group| {
-        for (&block, &hash) in group.iter().zip(&groups[index]) {
+pub(super) fn insert<K: Key>(backend: impl Backend, blocks: &mut [Block], keys: &[K]) {
+    let (groups, rest) = keys.as_chunks();
+    pipeline!(backend, ptr::from_mut(blocks), groups, |_, hashes, group| {
+        for (&block, &hash) in group.iter().zip(hashes) {
             // SAFETY: it is one of `blocks`, which nothing else uses meanwhile.
             backend.insert(unsafe { &mut *block }, hash);
         }
     });
-    for &hash in rest {
-        insert_one(backend, blocks, hash);
+    for &key in rest {
+        insert_one(backend, blocks, key);
     }
 }
 
-/// Writes all of `bitmap`, which has just the bytes for a bit a hash. The bits after the last are clear.
+/// Writes all of `bitmap`, which has just the bytes for a bit a key. The bits after the last key are clear.
 #[inline(always)]
-pub(super) fn check_hashes(backend: impl Backend, blocks: &[Block], hashes: &[u64], bitmap: &mut [u8]) {
-    assert_eq!(bitmap.len(), hashes.len().div_ceil(8));
-    let (groups, rest) = hashes.as_chunks();
+pub(super) fn check<K: Key>(backend: impl Backend, blocks: &[Block], keys: &[K], bitmap: &mut [u8]) {
+    assert_eq!(bitmap.len(), keys.len().div_ceil(8));
+    let (groups, rest) = keys.as_chunks();
     let (group_bits, rest_bits) = bitmap.split_at_mut(groups.len() * GROUP / 8);
     let group_bits = group_bits.as_chunks_mut().0;
-    pipeline!(backend, ptr::from_ref(blocks).cast_mut(), groups, |index, group| {
+    pipeline!(backend, ptr::from_ref(blocks).cast_mut(), groups, |index, hashes, group| {
         // SAFETY: each points to one of `blocks`, and a reference has the layout of a pointer.
         let group = unsafe { &*ptr::from_ref(group).cast::<Group<&Block>>() };
-        group_bits[index] = backend.contains_group(group, &groups[index]).to_le_bytes();
+        group_bits[index] = backend.contains_group(group, hashes).to_le_bytes();
     });
     rest_bits.fill(0);
-    for (i, &hash) in rest.iter().enumerate() {
-        rest_bits[i / 8] |= u8::from(check_one(backend, blocks, hash)) << (i % 8);
+    for (i, &key) in rest.iter().enumerate() {
+        rest_bits[i / 8] |= u8::from(check_one(backend, blocks, key)) << (i % 8);
     }
 }
 

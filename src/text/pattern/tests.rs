@@ -24,7 +24,7 @@ fn ilike(pattern: &str) -> TextPattern {
 #[test]
 fn only_bounded_runs_are_tokens() {
     assert_eq!(like("GET /api/%/users 20_").token_hashes(), hashes(&["get", "api", "users"]));
-    assert_eq!(like("%GET%").token_hashes(), []);
+    assert_eq!(like("%GET%").token_hashes(), hashes(&[]));
     assert_eq!(like("%request_id=7 %").token_hashes(), hashes(&["7"]));
     assert_eq!(like(r"%request\_id=7\%%").token_hashes(), hashes(&["id", "7"]));
     assert_eq!(like("a a A").token_hashes(), hashes(&["a"]));

@@ -1,0 +1,68 @@
+//! The manual shows only code that is compiled and run, and its links lead somewhere.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const CODE: [&str; 5] = ["c", "cpp", "cmake", "java", "rust"];
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let paths = docs.filter(|path| path.extension().is_some_and(|end| end == "md")).chain(["README.md".into()]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+/// The text outside fenced blocks.
+fn prose(page: &str) -> String {
+    page.split("```").step_by(2).collect()
+}
+
+/// The anchor of each heading, as GitHub makes them.
+fn anchors(page: &str) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|&c| c.is_alphanumeric() || "-_".contains(c)).collect()
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
+#[test]
+fn each_block_of_code_is_an_excerpt_of_the_file_named_above_it() {
+    let mut excerpts = 0;
+    for (path, page) in pages() {
+        let parts: Vec<_> = page.split("```").collect();
+        for [before, block] in parts.as_chunks().0 {
+            let (language, code) = block.split_once('\n').unwrap();
+            if CODE.contains(&language) {
+                let source =
+                    before.lines().last().and_then(|line| line.strip_prefix("<!-- from ")?.strip_suffix(" -->"));
+                let source = source.unwrap_or_else(|| panic!("{path:?} does not say where this is from:\n{code}"));
+                let has_it = without_spaces(&fs::read_to_string(source).unwrap()).contains(&without_spaces(code));
+                assert!(has_it, "{path:?} shows this, which is not in {source}:\n{code}");
+                excerpts += 1;
+            }
+        }
+    }
+    assert!(excerpts > 10);
+}
+
+#[test]
+fn each_link_within_the_project_leads_somewhere() {
+    let mut broken = Vec::new();
+    for (path, page) in pages() {
+        let prose = prose(&page);
+        let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, anchor) = link.split_once('#').map_or((link, None), |(file, anchor)| (file, Some(anchor)));
+            let target = if file.is_empty() { path.clone() } else { path.parent().unwrap_or(Path::new("")).join(file) };
+            let has = |anchor: &str| anchors(&fs::read_to_string(&target).unwrap()).iter().any(|name| name == anchor);
+            if !(target.exists() && anchor.is_none_or(has)) {
+                broken.push(format!("{}: {link}", path.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}
