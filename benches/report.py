@@ -1,7 +1,7 @@
 """Turns criterion's results into the table and the chart of a docs page. benches/run calls it.
 
-A criterion group is a row of work. A benchmark in it is `<implementation>` or `<implementation>/<size>`, and ours is
-`pqskip`. To report a new group, add a line to ROWS.
+A criterion group is a row of work. A benchmark in it is `<implementation>` or `<implementation>/<case>`, and ours is
+`pqskip`. Cases that differ only in a last ` #<round>` are one. To report a new group, add a line to ROWS.
 """
 
 import html
@@ -9,6 +9,7 @@ import json
 import math
 import platform
 import re
+import statistics
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -20,15 +21,17 @@ class Row:
     group: str
     title: str
     target: float | None = None
-    """The speed that is aimed for, as a multiple of the fastest peer's, or of `target_peer`'s."""
-    target_peer: str | None = None
+    """The speed that is aimed for, as a multiple of the fastest peer's."""
+    avx512_target: float | None = None
+    target_case: str | None = None
+    """The only case that has the target."""
 
 
 ROWS = [
-    Row("check_i64", "Check i64 batches", 1.6),
-    Row("insert_i64", "Insert i64 batches", 1.6),
-    Row("check_i32", "Check i32 batches", 1.6),
-    Row("insert_i32", "Insert i32 batches", 1.6),
+    Row("check_i64", "Check i64 batches", 1.6, 2.5),
+    Row("insert_i64", "Insert i64 batches", 1.6, 2.5),
+    Row("check_i32", "Check i32 batches", 1.6, 2.5),
+    Row("insert_i32", "Insert i32 batches", 1.6, 2.5),
     Row("check_in_place", "Check i64 batches, unaligned in place"),
     Row("check_hashes", "Check hashes", 1.5),
     Row("check_strings", "Check strings of 8 to 64 bytes", 1.5),
@@ -36,13 +39,20 @@ ROWS = [
     Row("check_strings_of_16", "Check strings of 16 bytes"),
     Row("check_strings_of_36", "Check strings of 36 bytes"),
     Row("check_long_strings", "Check strings of 128 to 256 bytes"),
-    Row("check_one", "Check one i64 per C call", 1 / 1.3, target_peer="sbbf-rs"),
-    Row("add_tokens", "Add a view's tokens", 3),
+    Row("check_one", "Check one i64 per C call", 1 / 1.3),
+    Row("add_tokens", "Add a view's tokens", 3, target_case="repetitive"),
+    Row("prune_wide", "Open a wide file, and prune on one column", 1.5),
+    Row("prune_lookup", "A lookup, from a closed file", 5),
+    Row("prune_in_20", "An IN of 20, from a closed file", 1),
+    Row("reopen_many", "Reopen and prune 10,000 files", 10),
+    Row("index_bloom", "pqskip index --bloom", 0.5),
+    Row("index_tokens", "pqskip index --tokens", 0.5),
+    Row("index_substrings", "pqskip index --substrings"),
 ]
 
 OURS = "pqskip"
-LIMITS = {"loads-alone"}
-"""Loops that show what the hardware allows. They are listed, but they are not peers."""
+NOT_PEERS = {"loads-alone", "sbbf-rs-inlined", "in-process"}
+"""They are listed for scale, but they are not another library as it is published."""
 
 START, END = "<!-- benches/run writes from here -->\n", "<!-- to here -->\n"
 
@@ -56,7 +66,8 @@ class Timing:
 @dataclass(frozen=True)
 class Result:
     row: Row
-    size: str
+    case: str
+    kernel: str
     timings: dict[str, Timing]
 
     def ratio(self, peer: str) -> float:
@@ -66,7 +77,7 @@ class Result:
         return sorted(self.timings.keys() - {OURS}, key=self.ratio)
 
     def fastest_peer(self) -> str:
-        return next(name for name in self.others() if name not in LIMITS)
+        return next(name for name in self.others() if name not in NOT_PEERS)
 
 
 def three_digits(number: float) -> str:
@@ -81,35 +92,41 @@ def describe(nanoseconds: float, throughput: dict[str, int]) -> str:
     return f"{three_digits(each / scale)} {unit}"
 
 
-def size_order(size: str) -> tuple[int, int, str]:
-    match = re.fullmatch(r"(\d+)([KMG])iB", size)
-    return ("KMG".index(match[2]), int(match[1]), "") if match else (0, 0, size)
+def case_order(case: str) -> tuple[int, int, str]:
+    match = re.fullmatch(r"(\d+)([KMG])iB", case)
+    return ("KMG".index(match[2]), int(match[1]), "") if match else (0, 0, case)
+
+
+def timing(rounds: list[Path]) -> Timing:
+    """The median over the rounds, of each one's median."""
+    estimates = (json.loads(path.with_name("estimates.json").read_text()) for path in rounds)
+    median = statistics.median(estimate["median"]["point_estimate"] for estimate in estimates)
+    return Timing(median, describe(median, json.loads(rounds[0].read_text())["throughput"] or {}))
 
 
 def load(folder: Path) -> list[Result]:
-    groups: dict[str, dict[str, dict[str, Timing]]] = {row.group: {} for row in ROWS}
+    groups: dict[str, dict[str, dict[str, list[Path]]]] = {row.group: {} for row in ROWS}
     for path in folder.glob("**/new/benchmark.json"):
-        benchmark = json.loads(path.read_text())
-        group, name, *size = benchmark["full_id"].split("/", 2)
+        group, name, *case = re.sub(r" #\d+$", "", json.loads(path.read_text())["full_id"]).split("/", 2)
         if group not in groups:
             sys.exit(f"{group} was measured, but ROWS in {__file__} has no line for it")
-        median = json.loads(path.with_name("estimates.json").read_text())["median"]["point_estimate"]
-        timing = Timing(median, describe(median, benchmark["throughput"] or {}))
-        groups[group].setdefault("".join(size), {})[name] = timing
+        groups[group].setdefault("".join(case), {}).setdefault(name, []).append(path)
+    kernel = re.findall(r"^kernel: (\w+)$", (folder / "log").read_text(), re.MULTILINE)[0]
     return [
-        Result(row, size, timings)
+        Result(row, case, kernel, {name: timing(rounds) for name, rounds in names.items()})
         for row in ROWS
-        for size, timings in sorted(groups[row.group].items(), key=lambda item: size_order(item[0]))
-        if OURS in timings and timings.keys() - LIMITS - {OURS}
+        for case, names in sorted(groups[row.group].items(), key=lambda item: case_order(item[0]))
+        if OURS in names and names.keys() - NOT_PEERS - {OURS}
     ]
 
 
 def verdict(result: Result) -> str:
     row = result.row
-    if row.target is None:
+    target = (row.avx512_target if result.kernel == "avx512" else None) or row.target
+    if target is None or row.target_case not in (None, result.case):
         return ""
-    met = result.ratio(row.target_peer or result.fastest_peer()) >= row.target
-    return f"{row.target:.2g}x{f' {row.target_peer}' if row.target_peer else ''}: {'met' if met else '**missed**'}"
+    met = result.ratio(result.fastest_peer()) >= target
+    return f"{target:.2g}x: {'met' if met else '**missed**'}"
 
 
 def table(results: list[Result]) -> str:
@@ -118,7 +135,7 @@ def table(results: list[Result]) -> str:
         peer, timings = result.fastest_peer(), result.timings
         cells = [
             "" if index and results[index - 1].row == result.row else result.row.title,
-            result.size,
+            result.case,
             timings[OURS].text,
             f"{peer} {timings[peer].text}",
             f"**{result.ratio(peer):.2f}x**",
@@ -148,7 +165,7 @@ def chart(results: list[Result]) -> str:
             bars.append(text(12, y + 11, result.row.title))
         start, end = sorted([x(0), x(power)])
         colour, label_x, anchor = ("#2a6fb0", end + 4, "start") if power >= 0 else ("#c2571a", start - 4, "end")
-        bars.append(text(left - 8, y + 11, result.size, "end"))
+        bars.append(text(left - 8, y + 11, result.case, "end"))
         bars.append(f'<rect x="{start}" y="{y + 1}" width="{end - start:.1f}" height="{step - 3}" fill="{colour}"/>')
         bars.append(text(label_x, y + 11, f"{2**power:.2f}x", anchor))
         y += step
@@ -166,7 +183,7 @@ def chart(results: list[Result]) -> str:
     return "\n".join([*parts, *bars, "</svg>\n"])
 
 
-def machine(log: str) -> str:
+def machine(kernel: str) -> str:
     def output(*command: str) -> str:
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
@@ -175,15 +192,16 @@ def machine(log: str) -> str:
         f"{key} {fields[key]}" for key in ["CPU family", "Model", "L2 cache", "L3 cache"] if key in fields
     )
     hosted = f", under {fields['Hypervisor vendor']}" if "Hypervisor vendor" in fields else ""
-    kernel = re.findall(r"^kernel: (\w+)$", log, re.MULTILINE)[0]
     rustc = " ".join(output("rustc", "--version").split()[:2])
     host = f"{platform.system()} with {fields['CPU(s)']} CPUs{hosted}"
     return f"Measured with the **{kernel}** kernel and {rustc}, on {host}:\n{fields['Model name']} ({details}).\n"
 
 
 def main(folder: Path, page: Path) -> None:
-    results = load(folder)
-    report = f"{machine((folder / 'log').read_text())}\n{table(results)}"
+    results = load(folder / "best")
+    report = f"{machine(results[0].kernel)}\n{table(results)}" if results else ""
+    if (folder / "avx2").exists() and (forced := load(folder / "avx2")):
+        report += f"\nWith the **avx2** kernel forced, on the same machine:\n\n{table(forced)}"
     print(report)
     if missing := [row.group for row in ROWS if all(result.row != row for result in results)]:
         print(f"{page} is unchanged, since there are no results yet for {', '.join(missing)}")

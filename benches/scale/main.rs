@@ -5,6 +5,9 @@
 mod allocator;
 #[path = "../../examples/dataset/host.rs"]
 mod host;
+#[path = "../tokens/logs.rs"]
+mod logs;
+mod text;
 #[path = "../prune/workloads.rs"]
 mod workloads;
 #[path = "../../tests/dataset/writer.rs"]
@@ -17,18 +20,32 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use parquet::file::properties::WriterProperties;
+use pqskip::index::IndexKind;
 use pqskip::predicate::{Comparison, Predicate, ScalarList};
 use tempfile::TempDir;
 
 use crate::host::Table;
+use crate::text::Text;
 use crate::workloads::{STORED_ID, prune_file, workload};
 
 const RUNS: usize = 7;
+/// No further run of a job starts after this long.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+trait HasSize {
+    fn size(&self) -> usize;
+}
 
 /// A folder of `size` of something.
 struct Input {
     size: usize,
     folder: TempDir,
+}
+
+impl HasSize for Input {
+    fn size(&self) -> usize {
+        self.size
+    }
 }
 
 impl Input {
@@ -101,12 +118,12 @@ fn absent_ids(column: &str, count: usize, end: i64) -> Predicate {
 }
 
 /// Prints a row of the table. The runs of the two sizes take turns, and the quickest of each counts.
-fn measure(name: &str, inputs: &LazyCell<[Input; 2], impl FnOnce() -> [Input; 2]>, job: impl Fn(&Input)) {
+fn measure<T: HasSize>(name: &str, inputs: &LazyCell<[T; 2], impl FnOnce() -> [T; 2]>, job: impl Fn(&T)) {
     if env::args().skip(1).any(|wanted| !wanted.starts_with('-') && !name.contains(&wanted)) {
         return;
     }
-    let (mut times, mut heaps) = ([Duration::MAX; 2], [0; 2]);
-    for _ in 0..RUNS {
+    let (inputs, mut times, mut heaps, first_start) = (&**inputs, [Duration::MAX; 2], [0; 2], Instant::now());
+    for _ in (0..RUNS).take_while(|_| first_start.elapsed() < PATIENCE) {
         for (index, input) in inputs.iter().enumerate() {
             let start = Instant::now();
             heaps[index] = allocator::peak_bytes(|| job(input));
@@ -115,7 +132,7 @@ fn measure(name: &str, inputs: &LazyCell<[Input; 2], impl FnOnce() -> [Input; 2]
     }
     let cell = |[small, large]: [f64; 2]| format!("{small:.1} → {large:.1} | {:.1}x", large / small);
     let (times, heaps) = (times.map(|time| time.as_secs_f64() * 1e3), heaps.map(|bytes| bytes as f64 / 1e6));
-    println!("| {name} | {} → {} | {} | {} |", inputs[0].size, inputs[1].size, cell(times), cell(heaps));
+    println!("| {name} | {} → {} | {} | {} |", inputs[0].size(), inputs[1].size(), cell(times), cell(heaps));
 }
 
 fn main() {
@@ -149,4 +166,8 @@ fn main() {
     measure("IN values: build the list, and probe 40 filters", &values, |input| {
         black_box(prune_file(&workload("filtered/logs.parquet"), &absent_ids("user_id", input.size, 1_000_000_000)));
     });
+
+    let text = LazyCell::new(|| [100, 1_000].map(Text::new));
+    measure("MB of text in one chunk: a tokens index", &text, |text| text.index(IndexKind::Tokens));
+    measure("MB of text in one chunk: a substrings index", &text, |text| text.index(IndexKind::Substrings));
 }

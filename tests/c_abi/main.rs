@@ -6,6 +6,7 @@ mod header;
 mod misuse;
 mod programs;
 mod prototypes;
+mod release_1_0;
 mod toolchain;
 
 use std::path::{Path, PathBuf};

@@ -79,9 +79,9 @@ fn driver(export: &Prototype, handles: &[&str]) -> String {
     )
 }
 
-/// Drives each export of the header in the folder `include`.
-pub(crate) fn drive_every_export(include: &str) {
-    let exports = prototypes(&format!("{include}/pqskip.h"));
+#[test]
+fn every_export_survives_misuse() {
+    let exports = prototypes("include/pqskip.h");
     let handles: Vec<_> = exports.iter().filter_map(|export| export.name.strip_suffix("_free")).collect();
     let (mut drivers, mut calls) = (String::new(), String::new());
     for export @ Prototype { name, parameters, .. } in &exports {
@@ -94,11 +94,6 @@ pub(crate) fn drive_every_export(include: &str) {
     }
     let workshop = Workshop::new();
     workshop.write("generated.h", &format!("{drivers}static void drive_all(void) {{\n{calls}}}\n"));
-    let printed = workshop.run(&in_project("c_tests/misuse/main.c"), include, &[]);
+    let printed = workshop.run(&in_project("c_tests/misuse/main.c"), "include", &[]);
     assert_eq!(printed, format!("{} exports\n", exports.len()));
-}
-
-#[test]
-fn every_export_survives_misuse() {
-    drive_every_export("include");
 }
