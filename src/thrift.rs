@@ -171,7 +171,8 @@ impl<'a> Reader<'a> {
         if claimed > self.rest.len() as u64 { Err(Malformed::LongList) } else { Ok(claimed as usize) }
     }
 
-    #[inline(always)]
+    // Unoptimized, these two would make each level of `skip_nested` take kilobytes of stack.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn skip_value(&mut self, kind: Type, depth: u32) -> Result<()> {
         match kind {
             I16 | I32 | I64 => while self.byte()? >= 0x80 {},
@@ -182,7 +183,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn skip_items(&mut self, kind: Type, count: usize, depth: u32) -> Result<()> {
         // Outside a field, a boolean takes a byte.
         let kind = if matches!(kind, TRUE | FALSE) { I8 } else { kind };

@@ -40,8 +40,8 @@ fn links_are_followed_and_a_broken_one_is_an_error() {
     folder.write("elsewhere/a.parquet", ids(&[1]));
     folder.write("t/_SUCCESS", "");
     symlink("../elsewhere", folder.path("t/linked")).unwrap();
-    symlink("gone", folder.path("t/z.parquet")).unwrap();
-    assert_eq!(folder.prune("t", "id = 1").expect(1, "t/z.parquet").each("keep"), json!([[0], null]));
+    symlink("gone", folder.path("t/broken")).unwrap();
+    assert_eq!(folder.prune("t", "id = 1").expect(1, "t/broken").each("keep"), json!([null, [0]]));
 }
 
 #[test]

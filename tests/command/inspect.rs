@@ -81,7 +81,8 @@ fn it_tells_how_the_files_of_a_table_differ() {
     assert_eq!(run.json()["schemas"][1]["differences"][0]["kind"], "added");
 
     let text = folder.run(&["inspect", "t"]).expect(0, "").stdout;
-    for expected in ["3 files: 4 rows in 4 row groups", "adds region", "missing from 2 of 3 files, such as t/a.parquet"]
+    for expected in
+        ["3 files: 4 rows in 4 row groups", "adds region", "missing from 2 of 3 files (such as t/a.parquet)"]
     {
         assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
     }

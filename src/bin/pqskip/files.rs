@@ -14,6 +14,9 @@ use walkdir::{DirEntry, WalkDir};
 use crate::exit::Failure;
 use crate::terminal;
 
+/// Descriptors that the search may hold, however deep the tree is.
+const MAX_OPEN_FOLDERS: usize = 10;
+
 /// The arguments that every subcommand takes.
 #[derive(clap::Args)]
 pub(crate) struct Paths {
@@ -74,7 +77,7 @@ impl Paths {
         let (mut listing, mut seen, mut sidecars) = (Listing::default(), HashSet::new(), SidecarSearch::default());
         for root in &self.paths {
             let absolute_root = std::path::absolute(root).unwrap_or_else(|_| root.clone());
-            let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+            let walk = WalkDir::new(root).follow_links(true).max_open(MAX_OPEN_FOLDERS).sort_by_file_name();
             for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry)) {
                 let (path, file) = match entry {
                     Ok(entry) if entry.file_type().is_dir() => continue,

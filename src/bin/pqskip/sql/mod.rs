@@ -9,6 +9,7 @@ use std::thread;
 use pqskip::limits::MAX_PREDICATE_NODES;
 use pqskip::predicate::{Column, Predicate};
 use sqlparser::ast::{Expr, Ident};
+use sqlparser::keywords::{Keyword, RESERVED_FOR_IDENTIFIER};
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer};
 
@@ -32,6 +33,11 @@ impl sqlparser::dialect::Dialect for Dialect {
 
     fn is_identifier_part(&self, c: char) -> bool {
         c.is_alphanumeric() || c == '_'
+    }
+
+    /// Else the parser would take a NOT that is nested too deeply for a name, and blame the syntax.
+    fn is_reserved_for_identifier(&self, keyword: Keyword) -> bool {
+        keyword == Keyword::NOT || RESERVED_FOR_IDENTIFIER.contains(&keyword)
     }
 
     fn supports_in_empty_list(&self) -> bool {
