@@ -29,7 +29,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <parquet.version>1.16.0</parquet.version>
-    <hadoop.version>3.4.1</hadoop.version>
+    <!-- Earlier releases do not run on JDK 24 or later. -->
+    <hadoop.version>3.4.3</hadoop.version>
     <!-- The root of the checkout, as a module sees it. -->
     <pqskip.root>${project.basedir}/../../..</pqskip.root>
     <!-- A module sets its name in the module system, and may add options for the JVM of its tests. -->
@@ -86,6 +87,7 @@
             <showWarnings>true</showWarnings>
             <compilerArgs>
               <arg>-Xlint:all</arg>
+              <arg>-Xdoclint:all,-missing</arg>
               <arg>-Werror</arg>
             </compilerArgs>
           </configuration>

@@ -58,18 +58,17 @@ final class Native {
     static final int OP_BETWEEN = 6;
     static final int OP_IS_NULL = 7;
     static final int OP_LIST_CONTAINS = 8;
-    static final int OP_IN = 9;
-    static final int OP_STARTS_WITH = 10;
-    static final int OP_ENDS_WITH = 11;
-    static final int OP_CONTAINS = 12;
-    static final int OP_HAS_TOKEN = 13;
-    static final int OP_LIKE = 14;
-    static final int OP_ILIKE = 15;
-    static final int OP_REQUIRES_LITERAL = 16;
-    static final int OP_UNKNOWN = 17;
-    static final int OP_AND = 18;
-    static final int OP_OR = 19;
-    static final int OP_NOT = 20;
+    static final int OP_STARTS_WITH = 9;
+    static final int OP_ENDS_WITH = 10;
+    static final int OP_CONTAINS = 11;
+    static final int OP_HAS_TOKEN = 12;
+    static final int OP_LIKE = 13;
+    static final int OP_ILIKE = 14;
+    static final int OP_REQUIRES_LITERAL = 15;
+    static final int OP_UNKNOWN = 16;
+    static final int OP_AND = 17;
+    static final int OP_OR = 18;
+    static final int OP_NOT = 19;
 
     // The option of a LIKE with no escape character, and the bits in that of OP_REQUIRES_LITERAL.
     static final int NO_ESCAPE = -1;

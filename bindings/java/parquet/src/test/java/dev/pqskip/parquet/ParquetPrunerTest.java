@@ -20,6 +20,7 @@ import static org.apache.parquet.filter2.predicate.FilterApi.longColumn;
 import static org.apache.parquet.filter2.predicate.FilterApi.lt;
 import static org.apache.parquet.filter2.predicate.FilterApi.not;
 import static org.apache.parquet.filter2.predicate.FilterApi.notEq;
+import static org.apache.parquet.filter2.predicate.FilterApi.or;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -102,6 +103,9 @@ class ParquetPrunerTest {
                 arguments("ratio", eq(doubleColumn("ratio"), Double.NaN), 1, 5),
                 arguments("bare", contains(eq(longColumn("bare"), Fixture.keyOf(-170))), 1, 1),
                 arguments("bare", not(contains(eq(longColumn("bare"), Fixture.keyOf(-170)))), 299, 6),
+                arguments("bare", or(hasBare(20), hasBare(170)), 2, 2),
+                arguments("bare", and(hasBare(20), hasBare(170)), 0, 0),
+                arguments("bare", or(hasBare(20), not(hasBare(170))), 299, 6),
                 arguments("points", contains(eq(intColumn("points.list.y"), -170)), 1, 6),
                 arguments("id", eq(longColumn("absent"), null), 300, 6),
                 arguments("message", startsWith(MESSAGE, "kernel"), 1, 1),
@@ -112,6 +116,10 @@ class ParquetPrunerTest {
                 arguments("message", ilike(MESSAGE, "%kelvin%"), 1, 1),
                 arguments("message", not(containsText(MESSAGE, "GET")), 60, 6),
                 arguments("message", not(startsWith(MESSAGE, "GET")), 60, 5));
+    }
+
+    private static FilterPredicate hasBare(int id) {
+        return contains(eq(longColumn("bare"), Fixture.keyOf(-id)));
     }
 
     @ParameterizedTest

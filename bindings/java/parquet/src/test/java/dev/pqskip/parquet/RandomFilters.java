@@ -70,7 +70,9 @@ final class RandomFilters {
             Leaf other = leaves.get(random.nextInt(leaves.size()));
             // parquet-java joins two tests of lists only if they are of one column.
             other = other.column.getMaxRepetitionLevel() > 0 || i % 4 != 0 ? leaf : other;
-            FilterPredicate filter = switch (i % 4 != 0 ? 0 : 1 + random.nextInt(3)) {
+            // Its record filter throws on some ANDs and ORs of those, once a list has several elements.
+            boolean isJoined = i % 4 == 0 && leaf.column.getMaxRepetitionLevel() == 0;
+            FilterPredicate filter = switch (isJoined ? 1 + random.nextInt(3) : 0) {
                 case 1 -> FilterApi.and(test(leaf), test(other));
                 case 2 -> FilterApi.or(test(leaf), test(other));
                 case 3 -> FilterApi.not(FilterApi.or(test(leaf), test(other)));
