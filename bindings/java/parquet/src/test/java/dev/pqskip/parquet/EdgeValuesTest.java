@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
@@ -111,7 +110,7 @@ class EdgeValuesTest {
                 FilterApi.gt(x, value),
                 FilterApi.not(FilterApi.lt(x, value)),
                 FilterApi.in(x, new HashSet<>(Arrays.asList(value, null))),
-                FilterApi.notIn(x, Set.of(value)),
+                FilterApi.notIn(x, new HashSet<>(List.of(value))),
                 FilterApi.notIn(x, new HashSet<>(List.of(value, other))));
     }
 
