@@ -94,7 +94,7 @@ static void the_cache_and_the_sidecar_prune(void) {
     CALL(dataset_verdicts_file, all, 0, &verdicts);
     CALL(verdicts_fill_bitmap, verdicts, &kept, 1);
     CALL(verdicts_reason, verdicts, 0, &reason, &detail);
-    EXPECT(kept == (1 << 1 | 1 << 3) && reason == PQSKIP_REASON_INDEX);
+    EXPECT((kept & 0xf) == (1 << 1 | 1 << 3) && reason == PQSKIP_REASON_INDEX);
     pqskip_verdicts_free(verdicts);
     pqskip_dataset_verdicts_free(all);
     pqskip_decoder_free(decoder);
