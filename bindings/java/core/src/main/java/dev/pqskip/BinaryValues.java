@@ -26,7 +26,7 @@ public final class BinaryValues {
 
     private BinaryValues(
             int size, IntFunction<byte[]> buffers, IntUnaryOperator starts, IntUnaryOperator ends, int[] offsets) {
-        this.size = (int) Native.unsigned(size, "the number of values");
+        this.size = (int) Convert.unsigned(size, "the number of values");
         this.buffers = Objects.requireNonNull(buffers);
         this.starts = Objects.requireNonNull(starts);
         this.ends = Objects.requireNonNull(ends);
@@ -45,7 +45,7 @@ public final class BinaryValues {
 
     /** The UTF-8 bytes of some strings. */
     public static BinaryValues ofStrings(String... values) {
-        return of(Arrays.stream(values).map(Objects::requireNonNull).map(Native::utf8).toArray(byte[][]::new));
+        return of(Arrays.stream(values).map(Objects::requireNonNull).map(Convert::utf8).toArray(byte[][]::new));
     }
 
     /** Value {@code i} lies at {@code [offsets[i], offsets[i + 1])} of {@code data}. Later offsets are ignored. */
@@ -57,7 +57,7 @@ public final class BinaryValues {
 
     /** Values of {@code width} bytes each, end to end at the start of {@code data}. */
     public static BinaryValues ofFixed(byte[] data, int width, int size) {
-        long length = Native.unsigned(width, "the width") * Native.unsigned(size, "the number of values");
+        long length = Convert.unsigned(width, "the width") * Convert.unsigned(size, "the number of values");
         Objects.checkFromIndexSize(0, length, data.length);
         return of(size, i -> data, i -> i * width, i -> (i + 1) * width);
     }
@@ -113,7 +113,7 @@ public final class BinaryValues {
 
     /** The rule for every offset and length in this package. */
     static void checkRange(int offset, int length, int capacity) {
-        Native.unsigned(length, "the length");
+        Convert.unsigned(length, "the length");
         Objects.checkFromIndexSize(offset, length, capacity);
     }
 }

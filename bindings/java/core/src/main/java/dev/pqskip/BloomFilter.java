@@ -26,17 +26,17 @@ public final class BloomFilter extends Handle {
      * a power of two, up to 128 MiB.
      */
     public static BloomFilter ofSize(long bytes) {
-        return new BloomFilter(Native.bloomNew(Native.unsigned(bytes, "the size")));
+        return new BloomFilter(Native.bloomNew(Convert.unsigned(bytes, "the size")));
     }
 
     /** An empty filter of {@link #bytesFor} these arguments, rounded up to a power of two. */
     public static BloomFilter withCapacity(long distinct, double fpp) {
-        return new BloomFilter(Native.bloomWithCapacity(Native.unsigned(distinct, "the number of values"), fpp));
+        return new BloomFilter(Native.bloomWithCapacity(Convert.unsigned(distinct, "the number of values"), fpp));
     }
 
     /** The smallest size that holds {@code distinct} values at an expected false-positive rate of {@code fpp}. */
     public static long bytesFor(long distinct, double fpp) {
-        return Native.bloomBytesFor(Native.unsigned(distinct, "the number of values"), fpp);
+        return Native.bloomBytesFor(Convert.unsigned(distinct, "the number of values"), fpp);
     }
 
     /** A copy of the filter whose header and bitset stand at the buffer's position, which does not move. */
@@ -73,7 +73,7 @@ public final class BloomFilter extends Handle {
      */
     public static Decoder<Optional<BloomFilter>> decoder(long fileSize, long offset, OptionalInt length) {
         long known = length.isPresent() ? length.getAsInt() : Native.UNSET;
-        return decoding(Native.bloomDecoderAt(Native.unsigned(fileSize, "the file's size"), offset, known));
+        return decoding(Native.bloomDecoderAt(Convert.unsigned(fileSize, "the file's size"), offset, known));
     }
 
     static Decoder<Optional<BloomFilter>> decoding(long address) {
@@ -127,7 +127,7 @@ public final class BloomFilter extends Handle {
 
     /** Shrinks the filter to {@code bytes}, a multiple of 32 that divides its size. No value is lost. */
     public void fold(long bytes) {
-        write(filter -> Native.bloomFold(filter, Native.unsigned(bytes, "the size")));
+        write(filter -> Native.bloomFold(filter, Convert.unsigned(bytes, "the size")));
     }
 
     /** Folds the filter for as long as its estimated false-positive rate stays within {@code fpp}. */
@@ -264,12 +264,12 @@ public final class BloomFilter extends Handle {
 
     /** Inserts a string, as UTF-8. */
     public void insertString(String value) {
-        insertBinary(Native.utf8(Objects.requireNonNull(value)));
+        insertBinary(Convert.utf8(Objects.requireNonNull(value)));
     }
 
     /** Whether a string may be present. */
     public boolean mayContainString(String value) {
-        return mayContainBinary(Native.utf8(Objects.requireNonNull(value)));
+        return mayContainBinary(Convert.utf8(Objects.requireNonNull(value)));
     }
 
     /**

@@ -44,7 +44,7 @@ public final class ChunkBuilder extends Handle {
 
     /** Counts rows that no other call does: nulls or, for a leaf in a list, the rows whose elements were added. */
     public void addRows(long rows) {
-        attempt(() -> write(chunk -> Native.chunkAddRows(chunk, Native.unsigned(rows, "the number of rows"))));
+        attempt(() -> write(chunk -> Native.chunkAddRows(chunk, Convert.unsigned(rows, "the number of rows"))));
     }
 
     /**

@@ -36,7 +36,7 @@ public record Column(List<String> path, boolean ignoreCase) {
 
     /** Runs a call with the native form of this column. */
     <T> T use(LongFunction<T> call) {
-        byte[][] parts = path.stream().map(Native::utf8).toArray(byte[][]::new);
-        return Native.using(Native.columnNew(parts, ignoreCase), Native::columnFree, call);
+        byte[][] parts = path.stream().map(Convert::utf8).toArray(byte[][]::new);
+        return Convert.using(Native.columnNew(parts, ignoreCase), Native::columnFree, call);
     }
 }

@@ -128,7 +128,7 @@ public final class Dataset extends Handle {
     public static Decoder<Dataset> decoder(List<ListedFile> files, byte[] cache, ReadOptions options) {
         List<ListedFile> listed = List.copyOf(files);
         Objects.requireNonNull(cache);
-        long address = Native.using(Native.listingNew(), Native::listingFree, listing -> {
+        long address = Convert.using(Native.listingNew(), Native::listingFree, listing -> {
             listed.forEach(file -> add(listing, file));
             return options.use(shape -> Native.datasetDecoder(listing, cache, shape));
         });
@@ -189,7 +189,7 @@ public final class Dataset extends Handle {
 
     /** Why the cache that this was opened with was ignored. */
     public Optional<String> cacheWarning() {
-        return Optional.of(Native.string(read(Native::datasetCacheWarning))).filter(warning -> !warning.isEmpty());
+        return Optional.of(Convert.string(read(Native::datasetCacheWarning))).filter(warning -> !warning.isEmpty());
     }
 
     /** Every column that any readable file has, in the order in which they first appear. */
@@ -197,7 +197,7 @@ public final class Dataset extends Handle {
         return read(dataset -> listOf(Native.datasetColumnCount(dataset), index -> {
             long[] cells = Native.datasetColumn(dataset, index);
             long[] totals = Native.datasetColumnTotals(dataset, index);
-            Column column = Column.of(Native.strings(Native.datasetColumnPath(dataset, index)));
+            Column column = Column.of(Convert.strings(Native.datasetColumnPath(dataset, index)));
             return new UnionColumn(
                     column, ColumnType.of(cells), cells[9] == 1, cells[10] == 1, (int) totals[0], totals[1], totals[2]);
         }));
@@ -212,9 +212,9 @@ public final class Dataset extends Handle {
     public List<Note> notes() {
         return read(dataset -> listOf(Native.datasetNoteCount(dataset), index -> {
             long[] cells = new long[4];
-            String message = Native.string(Native.datasetNote(dataset, index, cells));
+            String message = Convert.string(Native.datasetNote(dataset, index, cells));
             Note.Kind kind = Note.Kind.values()[(int) cells[0]];
-            return new Note(kind, Native.optionalInt(cells[1]), message, (int) cells[2], (int) cells[3]);
+            return new Note(kind, Convert.optionalInt(cells[1]), message, (int) cells[2], (int) cells[3]);
         }));
     }
 
@@ -229,7 +229,7 @@ public final class Dataset extends Handle {
     private static void add(long listing, ListedFile file) {
         long sidecarSize = file.sidecar().map(ListedFile.Sidecar::size).orElse(Native.UNSET);
         file.tags().use(tags -> {
-            Native.listingAdd(listing, Native.utf8(file.name()), file.size(), tags, sidecarSize);
+            Native.listingAdd(listing, Convert.utf8(file.name()), file.size(), tags, sidecarSize);
             return null;
         });
     }
@@ -243,8 +243,8 @@ public final class Dataset extends Handle {
         }
         List<Difference> differences = listOf(Native.datasetDifferenceCount(dataset, group), index -> {
             long[] cells = new long[2];
-            String message = Native.string(Native.datasetDifference(dataset, group, index, cells));
-            return new Difference(Difference.Kind.values()[(int) cells[0]], Native.optionalInt(cells[1]), message);
+            String message = Convert.string(Native.datasetDifference(dataset, group, index, cells));
+            return new Difference(Difference.Kind.values()[(int) cells[0]], Convert.optionalInt(cells[1]), message);
         });
         List<Integer> columns = listOf(leaves, leaf -> Native.datasetGroupColumn(dataset, group, leaf));
         return new DriftGroup(files, columns, differences);

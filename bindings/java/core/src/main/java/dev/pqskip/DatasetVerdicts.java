@@ -14,7 +14,7 @@ public final class DatasetVerdicts {
 
     /** Copies native verdicts, and frees them. */
     static DatasetVerdicts drain(long address, int fileCount) {
-        return Native.using(address, Native::datasetVerdictsFree, all ->
+        return Convert.using(address, Native::datasetVerdictsFree, all ->
                 new DatasetVerdicts(IntStream.range(0, fileCount).mapToObj(file -> copy(all, file)).toList()));
     }
 

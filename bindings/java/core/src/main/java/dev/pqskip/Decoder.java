@@ -63,7 +63,7 @@ public final class Decoder<T> extends Handle {
      */
     public void fail(Range range, String reason) {
         write(decoder ->
-                Native.decoderFail(decoder, range.source(), range.offset(), range.length(), Native.utf8(reason)));
+                Native.decoderFail(decoder, range.source(), range.offset(), range.length(), Convert.utf8(reason)));
     }
 
     /** The result, once {@link #decode} needs nothing more. It is given once, and outlives the decoder. */

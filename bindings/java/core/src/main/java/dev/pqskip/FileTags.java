@@ -52,7 +52,7 @@ public final class FileTags {
 
     /** The modification time. */
     public OptionalLong mtimeMillis() {
-        return Native.optional(mtimeMillis);
+        return Convert.optional(mtimeMillis);
     }
 
     /** The ETag. */
@@ -80,7 +80,7 @@ public final class FileTags {
 
     /** Runs a call with the native form of these tags. */
     <T> T use(LongFunction<T> call) {
-        return Native.using(Native.tagsNew(mtimeMillis, Native.utf8(etag)), Native::tagsFree, call);
+        return Convert.using(Native.tagsNew(mtimeMillis, Convert.utf8(etag)), Native::tagsFree, call);
     }
 
     /** As {@link #use}, for a call that checks tags, and takes 0 for "ignored". */

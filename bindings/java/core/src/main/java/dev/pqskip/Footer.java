@@ -125,7 +125,7 @@ public final class Footer extends Handle {
 
     /** A decoder for the footer of a file, which is source 0. It needs one range, or two if its guess falls short. */
     public static Decoder<Footer> decoder(long fileSize, ReadOptions options) {
-        Native.unsigned(fileSize, "the file's size");
+        Convert.unsigned(fileSize, "the file's size");
         return new Decoder<>(
                 options.use(address -> Native.footerDecoder(fileSize, address)),
                 decoder -> new Footer(Native.footerTake(decoder)));
@@ -143,7 +143,7 @@ public final class Footer extends Handle {
 
     /** The writer's name and version, or the empty string. */
     public String createdBy() {
-        return Native.string(read(Native::footerCreatedBy));
+        return Convert.string(read(Native::footerCreatedBy));
     }
 
     /** Rows in the file. */
@@ -166,8 +166,8 @@ public final class Footer extends Handle {
         Objects.checkIndex(index, leafCount);
         return read(footer -> {
             long[] cells = Native.footerLeaf(footer, index);
-            List<String> path = Native.strings(Native.footerLeafPath(footer, index, false));
-            Column column = Column.of(Native.strings(Native.footerLeafPath(footer, index, true)));
+            List<String> path = Convert.strings(Native.footerLeafPath(footer, index, false));
+            Column column = Column.of(Convert.strings(Native.footerLeafPath(footer, index, true)));
             return new Leaf(index, path, column, ColumnType.of(cells), cells[9] == 1, cells[10] == 1);
         });
     }
@@ -188,7 +188,8 @@ public final class Footer extends Handle {
         Objects.checkIndex(index, rowGroupCount);
         long[] cells = read(footer -> Native.footerRowGroup(footer, index));
         return new RowGroup(
-                cells[0], cells[1], cells[2], cells[3], cells[4], Native.optional(cells[5]), Native.optional(cells[6]));
+                cells[0], cells[1], cells[2], cells[3], cells[4],
+                Convert.optional(cells[5]), Convert.optional(cells[6]));
     }
 
     /** The chunk of one leaf in one row group. */
@@ -196,15 +197,15 @@ public final class Footer extends Handle {
         checkChunk(rowGroup, leaf);
         long[] cells = read(footer -> Native.footerChunk(footer, rowGroup, leaf));
         return new Chunk(
-                Native.optional(cells[0]),
-                Native.optional(cells[1]),
+                Convert.optional(cells[0]),
+                Convert.optional(cells[1]),
                 cells[2],
                 cells[3],
                 cells[4],
                 cells[5],
-                Native.optional(cells[6]),
-                Native.optional(cells[7]),
-                Native.optionalInt(cells[8]),
+                Convert.optional(cells[6]),
+                Convert.optional(cells[7]),
+                Convert.optionalInt(cells[8]),
                 FilterStatus.values()[(int) cells[9]],
                 cells[10] == 1,
                 cells[11] == 1);

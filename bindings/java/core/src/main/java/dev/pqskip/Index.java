@@ -31,7 +31,7 @@ public final class Index extends Handle {
      * the path as it is listed, not percent-encoded.
      */
     public static String sidecarPath(String file) {
-        return Native.string(Native.sidecarPath(file.getBytes(UTF_8), null));
+        return Convert.string(Native.sidecarPath(file.getBytes(UTF_8), null));
     }
 
     /**
@@ -39,7 +39,7 @@ public final class Index extends Handle {
      * be absolute, and a URI loses its scheme. An empty {@code indexDir} stands for none.
      */
     public static String sidecarPath(String file, String indexDir) {
-        return Native.string(Native.sidecarPath(file.getBytes(UTF_8), indexDir.getBytes(UTF_8)));
+        return Convert.string(Native.sidecarPath(file.getBytes(UTF_8), indexDir.getBytes(UTF_8)));
     }
 
     /** {@link #sidecarPath(String)} for a path. */
@@ -69,7 +69,7 @@ public final class Index extends Handle {
 
     /** A decoder for a sidecar, which is source 0: for all of it with {@code checkPages}, else for its directory. */
     public static Decoder<Index> decoder(long size, boolean checkPages, ReadOptions options) {
-        Native.unsigned(size, "the sidecar's size");
+        Convert.unsigned(size, "the sidecar's size");
         return new Decoder<>(
                 options.use(address -> Native.indexDecoder(size, checkPages, address)),
                 decoder -> new Index(Native.indexTake(decoder)));
@@ -84,12 +84,12 @@ public final class Index extends Handle {
     public Optional<String> staleness(Footer footer, FileTags tags) {
         byte[] difference = tags.useUnlessIgnored(
                 address -> read(index -> footer.read(file -> Native.indexStaleness(index, file, address))));
-        return Optional.ofNullable(Native.string(difference));
+        return Optional.ofNullable(Convert.string(difference));
     }
 
     private static Entry entry(long index, int entry) {
         long[] cells = Native.indexColumn(index, entry);
-        Column column = Column.of(Native.strings(Native.indexColumnPath(index, entry)));
+        Column column = Column.of(Convert.strings(Native.indexColumnPath(index, entry)));
         IndexKind kind = IndexKind.values()[(int) cells[1]];
         return new Entry((int) cells[0], column, kind, Native.indexColumnFpp(index, entry), cells[2], (int) cells[3]);
     }

@@ -26,14 +26,14 @@ public record ListedFile(String name, long size, FileTags tags, Optional<Sidecar
         /** Refuses a null name and a negative size. */
         public Sidecar {
             Objects.requireNonNull(name);
-            Native.unsigned(size, "the sidecar's size");
+            Convert.unsigned(size, "the sidecar's size");
         }
     }
 
     /** Refuses nulls and a negative size. */
     public ListedFile {
         Objects.requireNonNull(name);
-        Native.unsigned(size, "the file's size");
+        Convert.unsigned(size, "the file's size");
         Objects.requireNonNull(tags);
         Objects.requireNonNull(sidecar);
     }

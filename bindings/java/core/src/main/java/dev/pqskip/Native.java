@@ -1,13 +1,5 @@
 package dev.pqskip;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.Arrays;
-import java.util.List;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
-import java.util.function.LongConsumer;
-import java.util.function.LongFunction;
 
 /** The functions of the shim in bindings/jni. Callers check every range, and hold the lock of every handle. */
 final class Native {
@@ -88,44 +80,7 @@ final class Native {
 
     /** The shim calls this to throw a failed call's error. */
     private static void raise(int status, byte[] message) {
-        throw PqskipException.forStatus(status, string(message));
-    }
-
-    static byte[] utf8(String text) {
-        return text == null ? null : text.getBytes(UTF_8);
-    }
-
-    static String string(byte[] utf8) {
-        return utf8 == null ? null : new String(utf8, UTF_8);
-    }
-
-    static List<String> strings(byte[][] utf8) {
-        return Arrays.stream(utf8).map(Native::string).toList();
-    }
-
-    /** Refuses a number that C would read as a huge unsigned one. */
-    static long unsigned(long value, String what) {
-        if (value < 0) {
-            throw new IllegalArgumentException(what + " is negative: " + value);
-        }
-        return value;
-    }
-
-    static OptionalLong optional(long value) {
-        return value == UNSET ? OptionalLong.empty() : OptionalLong.of(value);
-    }
-
-    static OptionalInt optionalInt(long value) {
-        return value == UNSET ? OptionalInt.empty() : OptionalInt.of((int) value);
-    }
-
-    /** Runs a call with a native object that nothing else can reach, and then frees the object. */
-    static <T> T using(long address, LongConsumer free, LongFunction<T> call) {
-        try {
-            return call.apply(address);
-        } finally {
-            free.accept(address);
-        }
+        throw PqskipException.forStatus(status, Convert.string(message));
     }
 
     static native int version();

@@ -15,6 +15,6 @@ public final class Pqskip {
 
     /** The SIMD kernel in use: {@code portable}, {@code avx2}, {@code avx512} or {@code neon}. */
     public static String kernel() {
-        return Native.string(Native.kernelName());
+        return Convert.string(Native.kernelName());
     }
 }

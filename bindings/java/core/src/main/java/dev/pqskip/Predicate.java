@@ -245,7 +245,7 @@ public final class Predicate {
     }
 
     private static Predicate ofList(Column column, List<Scalar> values) {
-        return ofColumn(column, address -> Native.using(Native.listNew(), Native::listFree, list -> {
+        return ofColumn(column, address -> Convert.using(Native.listNew(), Native::listFree, list -> {
             for (int from = 0; from < values.size(); from += LIST_PIECE) {
                 Scalar.Packed piece = Scalar.pack(values.subList(from, Math.min(values.size(), from + LIST_PIECE)));
                 Native.listAdd(list, piece.cells(), piece.data());

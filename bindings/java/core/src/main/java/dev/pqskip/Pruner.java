@@ -105,7 +105,7 @@ public final class Pruner extends Handle {
 
     /** A decoder for the prune of a file, which is source 0, with its sidecar, which is source 1. */
     public Decoder<Verdicts> decoder(Footer footer, long sidecarSize, FileTags tags) {
-        Native.unsigned(sidecarSize, "the sidecar's size");
+        Convert.unsigned(sidecarSize, "the sidecar's size");
         return tags.useUnlessIgnored(address -> decoder(footer, sidecarSize, address));
     }
 

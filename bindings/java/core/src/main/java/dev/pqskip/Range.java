@@ -10,8 +10,8 @@ package dev.pqskip;
 public record Range(long source, long offset, long length) {
     /** Refuses negative numbers. */
     public Range {
-        Native.unsigned(source, "the source");
-        Native.unsigned(offset, "the offset");
-        Native.unsigned(length, "the length");
+        Convert.unsigned(source, "the source");
+        Convert.unsigned(offset, "the offset");
+        Convert.unsigned(length, "the length");
     }
 }

@@ -22,21 +22,21 @@ public final class ReadOptions {
      * 4 KiB, and about 1 MiB suits object storage.
      */
     public ReadOptions withRequestCost(long bytes) {
-        return new ReadOptions(Native.unsigned(bytes, "the request cost"), footerGuess, maxBytesInFlight);
+        return new ReadOptions(Convert.unsigned(bytes, "the request cost"), footerGuess, maxBytesInFlight);
     }
 
     /** How much of a file's tail to ask for, in the hope that it holds the whole footer. The default is 64 KiB. */
     public ReadOptions withFooterGuess(long bytes) {
-        return new ReadOptions(requestCost, Native.unsigned(bytes, "the footer guess"), maxBytesInFlight);
+        return new ReadOptions(requestCost, Convert.unsigned(bytes, "the footer guess"), maxBytesInFlight);
     }
 
     /** No new read is started in a round that already asks for this many bytes. The default is 64 MiB. */
     public ReadOptions withMaxBytesInFlight(long bytes) {
-        return new ReadOptions(requestCost, footerGuess, Native.unsigned(bytes, "the bytes in flight"));
+        return new ReadOptions(requestCost, footerGuess, Convert.unsigned(bytes, "the bytes in flight"));
     }
 
     /** Runs a call with the native form of these options. */
     <T> T use(LongFunction<T> call) {
-        return Native.using(Native.optionsNew(requestCost, footerGuess, maxBytesInFlight), Native::optionsFree, call);
+        return Convert.using(Native.optionsNew(requestCost, footerGuess, maxBytesInFlight), Native::optionsFree, call);
     }
 }

@@ -18,7 +18,7 @@ public final class TokenFilter extends Handle {
 
     /** An empty filter that has the false-positive {@code rate} once it holds {@code items} distinct items. */
     public static TokenFilter withCapacity(long items, double rate) {
-        return new TokenFilter(Native.tokenFilterNew(Native.unsigned(items, "the number of items"), rate));
+        return new TokenFilter(Native.tokenFilterNew(Convert.unsigned(items, "the number of items"), rate));
     }
 
     /** A builder that gathers items, and then sizes a filter with this false-positive rate. */
@@ -46,7 +46,7 @@ public final class TokenFilter extends Handle {
      * dropped unless that edge is pinned, so "GET" alone yields none: it occurs in "xGETy".
      */
     public static List<String> safeTokens(String literal, Pins pins) {
-        return Native.strings(Native.tokensOf(literal.getBytes(UTF_8), pins.left, pins.right));
+        return Convert.strings(Native.tokensOf(literal.getBytes(UTF_8), pins.left, pins.right));
     }
 
     /** The filter in its wire form. */

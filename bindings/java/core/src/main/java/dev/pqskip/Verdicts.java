@@ -22,10 +22,10 @@ public final class Verdicts {
 
     /** Copies native verdicts, and frees them. */
     static Verdicts drain(long address) {
-        return Native.using(address, Native::verdictsFree, verdicts -> new Verdicts(
+        return Convert.using(address, Native::verdictsFree, verdicts -> new Verdicts(
                 Arrays.stream(Native.verdictsReasons(verdicts)).mapToObj(i -> REASONS[(int) i]).toArray(Reason[]::new),
                 Native.verdictsDetails(verdicts),
-                Native.strings(Native.verdictsWarnings(verdicts))));
+                Convert.strings(Native.verdictsWarnings(verdicts))));
     }
 
     /** How many row groups the file has. */
@@ -50,7 +50,7 @@ public final class Verdicts {
 
     /** For some reasons, what stood in the way and what would help. It may quote names from the file. */
     public Optional<String> detail(int rowGroup) {
-        return Optional.ofNullable(Native.string(details[rowGroup]));
+        return Optional.ofNullable(Convert.string(details[rowGroup]));
     }
 
     /** What a user should hear of: damage, a stale index, a failed read, a literal of the wrong type. */

@@ -118,11 +118,11 @@ class DatasetTest {
         }
     }
 
-    /** The files come from ../shared/odd-files, which are damaged or unusual in many ways. */
+    /** The files are damaged or unusual in many ways. */
     @Test
     void oddFilesAreRefusedOrPrunedButFailNothing() throws IOException {
         List<ListedFile> odd = new ArrayList<>();
-        for (Path file : TestFiles.shared("odd-files")) {
+        for (Path file : TestFiles.outside("odd-files")) {
             odd.add(ListedFile.of(file));
         }
         try (Dataset dataset = Dataset.open(odd, Store.LOCAL); Pruner never = Pruner.of(Predicate.or())) {

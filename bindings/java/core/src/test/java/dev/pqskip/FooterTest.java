@@ -41,7 +41,7 @@ class FooterTest {
 
     @Test
     void soAreThoseOfOtherWriters() throws IOException {
-        for (Path other : TestFiles.shared("corpus/files")) {
+        for (Path other : TestFiles.outside("corpus/files")) {
             assertSameFields(other);
         }
     }

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -51,17 +50,34 @@ class NativeLoaderTest {
         assertFails(Map.of("pqskip.tmpdir", missing), missing, "pqskip.tmpdir");
     }
 
+    /** A Spark executor makes its options before it knows whether it can prune. */
+    @Test
+    void makingAValueLoadsNoLibrary() throws Exception {
+        assertEquals(ReadOptions.class.getName(), with(Map.of("os.arch", "sparc"), loader -> {
+            Class<?> options = loader.loadClass(ReadOptions.class.getName());
+            return options.getMethod("withRequestCost", long.class).invoke(options.getField("DEFAULT").get(null), 1L);
+        }).getClass().getName());
+    }
+
     private static void assertFails(Map<String, String> properties, String cause, String remedy) {
         Throwable error = assertThrows(InvocationTargetException.class, () -> versionWith(properties)).getCause();
         String message = assertInstanceOf(UnsatisfiedLinkError.class, error).getMessage();
         assertTrue(message.contains(cause) && message.contains(remedy), message);
     }
 
-    private static Object versionWith(Map<String, String> properties) throws IOException, ReflectiveOperationException {
+    private static Object versionWith(Map<String, String> properties) throws Exception {
+        return with(properties, loader -> loader.loadClass(Pqskip.class.getName()).getMethod("version").invoke(null));
+    }
+
+    private interface Use {
+        Object of(ClassLoader loader) throws ReflectiveOperationException;
+    }
+
+    private static Object with(Map<String, String> properties, Use use) throws Exception {
         Properties before = (Properties) System.getProperties().clone();
         System.getProperties().putAll(properties);
         try (URLClassLoader loader = new URLClassLoader(new URL[] {CLASSES}, null)) {
-            return loader.loadClass(Pqskip.class.getName()).getMethod("version").invoke(null);
+            return use.of(loader);
         } finally {
             System.setProperties(before);
         }

@@ -1,8 +1,12 @@
 package dev.pqskip;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,6 +15,8 @@ import java.util.stream.Stream;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
@@ -47,11 +53,26 @@ public final class TestFiles {
         return file;
     }
 
-    /** The Parquet files in a folder of ../shared. Without that, the test is reported as skipped. */
-    public static List<Path> shared(String folder) throws IOException {
-        Path path = ROOT.resolve("../shared").resolve(folder);
-        assumeTrue(Files.isDirectory(path), "needs ../shared/" + folder);
-        try (Stream<Path> files = Files.list(path)) {
+    /** Rewrites the footer of a file without dictionaries as some writers do, who put an offset of 0 for "none". */
+    public static Path zeroDictionaryOffsets(Path file) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        int start = bytes.length - 8 - ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).getInt(bytes.length - 8);
+        FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length - start));
+        footer.row_groups.forEach(group -> group.columns.forEach(c -> c.meta_data.setDictionary_page_offset(0)));
+
+        ByteArrayOutputStream edited = new ByteArrayOutputStream();
+        edited.write(bytes, 0, start);
+        Util.writeFileMetaData(footer, edited);
+        edited.write(ByteBuffer.allocate(4).order(LITTLE_ENDIAN).putInt(edited.size() - start).array());
+        edited.write(bytes, bytes.length - 4, 4);
+        return Files.write(file, edited.toByteArray());
+    }
+
+    /** Files that are not part of the project, in a folder of $PQSKIP_TEST_DATA. Without it, the test is skipped. */
+    public static List<Path> outside(String folder) throws IOException {
+        String root = System.getenv("PQSKIP_TEST_DATA");
+        assumeTrue(root != null, "needs other writers' files in $PQSKIP_TEST_DATA");
+        try (Stream<Path> files = Files.list(ROOT.resolve(root).resolve(folder))) {
             return files.filter(file -> file.toString().endsWith(".parquet")).sorted().toList();
         }
     }

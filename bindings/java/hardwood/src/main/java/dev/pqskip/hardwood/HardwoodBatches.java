@@ -7,6 +7,7 @@ import dev.pqskip.BloomFilter;
 import dev.pqskip.ChunkBuilder;
 import java.lang.reflect.Array;
 import java.util.BitSet;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -61,8 +62,17 @@ public final class HardwoodBatches {
         return present;
     }
 
-    /** Adds the batch's values and rows to a chunk of a sidecar. Read it by {@link HardwoodPruning#rangeOf}. */
+    /**
+     * Adds the batch's values and rows to a chunk of a sidecar. Read it by {@link HardwoodPruning#rangeOf}.
+     *
+     * @throws IllegalArgumentException if a name in the column's path has a dot
+     */
     public static void add(ColumnReader batch, ChunkBuilder chunk) {
+        // Asked for the column "s.a", even by number, Hardwood gives the values of the field a of a struct s.
+        List<String> path = batch.getColumnSchema().fieldPath().elements();
+        if (path.stream().anyMatch(name -> name.contains("."))) {
+            throw new IllegalArgumentException("Hardwood may read another column for " + path + ", which has a dot");
+        }
         int count = presentCount(batch);
         switch (batch.getColumnSchema().type()) {
             case INT32 -> chunk.addInts(withoutNulls(batch, batch.getInts()), 0, count);

@@ -31,6 +31,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -127,6 +128,25 @@ class HardwoodBatchesTest {
             }
         }
         assertTrue(skippedByIndex > 500);
+    }
+
+    @Test
+    void aColumnThatHardwoodTakesForAnotherIsNotIndexed(@TempDir Path folder) throws IOException {
+        var schema = MessageTypeParser.parseMessageType(
+                "message m { required group s { required int32 a; } required int32 s.a; }");
+        Path twins = TestFiles.write(folder.resolve("twins.parquet"), schema, 1, (group, row) ->
+                group.append("s.a", 2).addGroup("s").append("a", 1));
+        try (ParquetFileReader other = ParquetFileReader.open(InputFile.of(twins));
+                ColumnReader batch = other.columnReader(1);
+                Footer itsFooter = Footer.read(TestFiles.reader(twins));
+                IndexBuilder builder = IndexBuilder.of(itsFooter, FileTags.NONE)) {
+            builder.addColumn(1, IndexKind.BLOOM, IndexBuilder.DEFAULT_FPP);
+            assertTrue(batch.nextBatch());
+            assertEquals(1, batch.getInts()[0], "Hardwood no longer confuses the two");
+            try (ChunkBuilder chunk = builder.openChunk(0, 1)) {
+                assertThrows(IllegalArgumentException.class, () -> HardwoodBatches.add(batch, chunk));
+            }
+        }
     }
 
     private void index(IndexBuilder builder, int leaf) {

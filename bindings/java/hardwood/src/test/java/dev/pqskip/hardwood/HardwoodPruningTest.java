@@ -19,19 +19,13 @@ import dev.pqskip.RangeReader;
 import dev.pqskip.Scalar;
 import dev.pqskip.TestFiles;
 import dev.pqskip.Verdicts;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,7 +62,7 @@ class HardwoodPruningTest {
 
     @Test
     void norDoOtherWriters() throws IOException {
-        for (Path file : TestFiles.shared("corpus/files")) {
+        for (Path file : TestFiles.outside("corpus/files")) {
             if (!file.toString().contains("empty")) {
                 assertPrunesAndLosesNoRow(file);
             }
@@ -78,18 +72,7 @@ class HardwoodPruningTest {
     /** Some writers put 0 there for "none". Counted as an offset, it would give every row group one midpoint. */
     @Test
     void norDoesAFileWhoseDictionaryOffsetsAreZero() throws IOException {
-        Path file = Values.write(folder);
-        byte[] bytes = Files.readAllBytes(file);
-        int start = bytes.length - 8 - ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
-        FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length - start));
-        footer.row_groups.forEach(group -> group.columns.forEach(chunk -> chunk.meta_data.setDictionary_page_offset(0)));
-
-        ByteArrayOutputStream edited = new ByteArrayOutputStream();
-        edited.write(bytes, 0, start);
-        Util.writeFileMetaData(footer, edited);
-        edited.write(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(edited.size() - start).array());
-        edited.write(bytes, bytes.length - 4, 4);
-        assertPrunesAndLosesNoRow(Files.write(file, edited.toByteArray()));
+        assertPrunesAndLosesNoRow(TestFiles.zeroDictionaryOffsets(Values.write(folder)));
     }
 
     @Test
@@ -129,7 +112,9 @@ class HardwoodPruningTest {
         int skipped = 0;
         try (ParquetFileReader reader = ParquetFileReader.open(input); Footer footer = Footer.read(file)) {
             for (Footer.Leaf leaf : IntStream.range(0, footer.leafCount()).mapToObj(footer::leaf).toList()) {
-                if (leaf.isRepeated() || leaf.type().physical() == PhysicalType.BOOLEAN) {
+                // Hardwood cannot read a column with a dot in its name.
+                boolean hasDot = String.join("", leaf.path()).contains(".");
+                if (hasDot || leaf.isRepeated() || leaf.type().physical() == PhysicalType.BOOLEAN) {
                     continue;
                 }
                 List<ByteBuffer> all = read(reader, leaf, List.of(byteRange(0, Long.MAX_VALUE)));

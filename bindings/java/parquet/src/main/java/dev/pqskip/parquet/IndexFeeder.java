@@ -5,6 +5,7 @@ import dev.pqskip.Footer;
 import dev.pqskip.IndexBuilder;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.VersionParser;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
@@ -24,12 +25,17 @@ public final class IndexFeeder {
      * requested schema.
      *
      * @param reader opened with no filter and no range on the file that {@code footer} came from
+     * @throws IllegalArgumentException if the column is encrypted, since a sidecar is not and would reveal its values
      */
     public static void feed(ParquetFileReader reader, Footer footer, int leaf, IndexBuilder builder)
             throws IOException {
         if (reader.getRowGroups().size() != footer.rowGroupCount()) {
             throw new IllegalArgumentException("the reader has " + reader.getRowGroups().size()
                     + " row groups, and the footer " + footer.rowGroupCount());
+        }
+        if (IntStream.range(0, footer.rowGroupCount()).anyMatch(group -> footer.chunk(group, leaf).isEncrypted())) {
+            throw new IllegalArgumentException(
+                    "column " + footer.leaf(leaf).path() + " is encrypted, and a sidecar would reveal its values");
         }
         MessageType schema = reader.getFileMetaData().getSchema();
         MessageType projection = new MessageType(schema.getName(), project(schema, footer.leaf(leaf).path()));

@@ -62,7 +62,8 @@ public final class Sidecars {
         return prune(pruner, footer, file, file);
     }
 
-    Verdicts prune(Pruner pruner, Footer footer, HadoopFile file, RangeReader bytes) throws IOException {
+    /** The same, where {@code bytes} reads the file, and {@code file} only names it and gives its tags. */
+    public Verdicts prune(Pruner pruner, Footer footer, HadoopFile file, RangeReader bytes) throws IOException {
         FileTags tags = ignoreTags ? FileTags.IGNORED : file.tags();
         HadoopFile sidecar;
         try {

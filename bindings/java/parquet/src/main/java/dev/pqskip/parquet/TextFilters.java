@@ -102,6 +102,9 @@ public final class TextFilters {
             if (next == '\uFFFD') {
                 throw new IllegalArgumentException("a pattern cannot hold U+FFFD; put _ in its place");
             }
+            if (Character.getType(next) == Character.SURROGATE) {
+                throw new IllegalArgumentException("a pattern cannot hold half of a surrogate pair");
+            }
             regex.append("\\x{").append(Integer.toHexString(next)).append('}');
         }
         return Pattern.compile(regex.append("\\z)").toString(), flags | Pattern.DOTALL);

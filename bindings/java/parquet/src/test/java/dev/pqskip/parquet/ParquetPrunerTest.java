@@ -180,6 +180,7 @@ class ParquetPrunerTest {
         assertThrows(IllegalArgumentException.class, () -> like(MESSAGE, "a\\b"));
         assertThrows(IllegalArgumentException.class, () -> like(MESSAGE, "a\\"));
         assertThrows(IllegalArgumentException.class, () -> like(MESSAGE, "a\uFFFD"));
+        assertThrows(IllegalArgumentException.class, () -> like(MESSAGE, "\uD800%"));
     }
 
     private static List<BlockMetaData> kept(FilterPredicate filter, ParquetReadOptions options) throws IOException {

@@ -7,28 +7,24 @@ import dev.pqskip.Footer;
 import dev.pqskip.IndexKind;
 import dev.pqskip.LogicalType;
 import dev.pqskip.ReadOptions;
+import dev.pqskip.TestFiles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.LocalInputFile;
-import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random filters pass the same rows with pruning and without it, first by a file's own evidence, then by a sidecar. */
 class SameRowsTest {
-    private static final Path CORPUS = Path.of(System.getProperty("pqskip.root"), "../shared/corpus/files");
-
     @TempDir
     Path scratch;
 
@@ -42,21 +38,13 @@ class SameRowsTest {
         check(file, 8);
     }
 
-    static boolean hasCorpus() {
-        return Files.isDirectory(CORPUS);
-    }
-
-    static List<Path> corpus() throws IOException {
-        try (Stream<Path> files = Files.list(CORPUS)) {
-            return files.filter(file -> !file.toString().endsWith("_empty.parquet")).sorted().toList();
+    @Test
+    void onFilesFromOtherWriters() throws IOException {
+        for (Path file : TestFiles.outside("corpus/files")) {
+            if (!file.toString().endsWith("_empty.parquet")) {
+                check(new org.apache.hadoop.fs.Path(file.toRealPath().toUri()), Integer.getInteger("filters", 1));
+            }
         }
-    }
-
-    @ParameterizedTest
-    @MethodSource("corpus")
-    @EnabledIf(value = "hasCorpus", disabledReason = "needs ../shared")
-    void onFilesFromOtherWriters(Path file) throws IOException {
-        check(new org.apache.hadoop.fs.Path(file.toRealPath().toUri()), Integer.getInteger("filters", 1));
     }
 
     private void check(org.apache.hadoop.fs.Path path, int filtersPerLeaf) throws IOException {
@@ -79,7 +67,7 @@ class SameRowsTest {
             }
         }
         boolean readsFewer = rowGroups[1] < rowGroups[0] && rowGroups[2] <= rowGroups[1];
-        assertTrue(readsFewer, "row groups unpruned, pruned and with a sidecar: " + Arrays.toString(rowGroups));
+        assertTrue(readsFewer, path + " unpruned, pruned and with a sidecar: " + Arrays.toString(rowGroups));
     }
 
     private static List<IndexColumn> everyColumn(org.apache.hadoop.fs.Path path) throws IOException {

@@ -4,12 +4,14 @@ import static dev.pqskip.parquet.Sidecars.BESIDE_FILES;
 import static dev.pqskip.parquet.Sidecars.Outcome.CURRENT;
 import static dev.pqskip.parquet.Sidecars.Outcome.NO_COLUMNS;
 import static dev.pqskip.parquet.Sidecars.Outcome.WRITTEN;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.pqskip.Column;
+import dev.pqskip.FileTags;
 import dev.pqskip.Footer;
 import dev.pqskip.Index;
 import dev.pqskip.IndexBuilder;
@@ -18,6 +20,7 @@ import dev.pqskip.Predicate;
 import dev.pqskip.Pruner;
 import dev.pqskip.RangeReader;
 import dev.pqskip.Scalar;
+import dev.pqskip.TestFiles;
 import dev.pqskip.Verdicts;
 import java.io.IOException;
 import java.net.URI;
@@ -36,6 +39,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.crypto.FileDecryptionProperties;
+import org.apache.parquet.crypto.FileEncryptionProperties;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
 import org.junit.jupiter.api.BeforeEach;
@@ -175,6 +180,22 @@ class SidecarsTest {
         assertEquals(List.of(3), lookUp(BESIDE_FILES).kept());
         try (var files = Files.list(Index.sidecarPath(local).getParent())) {
             assertEquals(List.of(Index.sidecarPath(local)), files.toList());
+        }
+    }
+
+    @Test
+    void aReaderThatHasTheKeyCannotIndexAnEncryptedColumn() throws IOException {
+        byte[] key = "sixteen key byte".getBytes(US_ASCII);
+        Fixture.write(local, writer ->
+                writer.withEncryption(FileEncryptionProperties.builder(key).withPlaintextFooter().build()));
+        var decryption = FileDecryptionProperties.builder().withFooterKey(key).build();
+        var options = ParquetReadOptions.builder().withDecryption(decryption).build();
+        try (Footer footer = Footer.read(TestFiles.reader(local));
+                IndexBuilder builder = IndexBuilder.of(footer, FileTags.NONE);
+                ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(local), options)) {
+            builder.addColumn(0, IndexKind.BLOOM, 0.01);
+            var e = assertThrows(IllegalArgumentException.class, () -> IndexFeeder.feed(reader, footer, 0, builder));
+            assertTrue(e.getMessage().contains("encrypted"));
         }
     }
 
