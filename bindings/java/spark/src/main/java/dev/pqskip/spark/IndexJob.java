@@ -4,6 +4,7 @@ import dev.pqskip.IndexKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
@@ -69,10 +70,11 @@ public final class IndexJob {
             throw new IllegalArgumentException("a rate was given, but no column for it");
         }
         SQLConf conf = spark.sessionState().conf();
-        Settings settings = Settings.of(conf);
+        Configuration sessionConf = spark.sessionState().newHadoopConf();
+        Settings settings = Settings.of(conf, sessionConf);
         Dataset<String> files = files(spark);
         Broadcast<SerializableConfiguration> hadoopConf = JavaSparkContext.fromSparkContext(spark.sparkContext())
-                .broadcast(new SerializableConfiguration(spark.sessionState().newHadoopConf()));
+                .broadcast(new SerializableConfiguration(sessionConf));
         FileIndexer indexer = new FileIndexer(columns, fpp, !conf.caseSensitiveAnalysis(), settings, hadoopConf);
         Encoder<IndexReport> reports = Encoders.javaSerialization(IndexReport.class);
         try {

@@ -47,9 +47,11 @@ final class PruneParquetScans extends Rule<SparkPlan> {
                 plain.options(),
                 plain.sparkSession());
         // The scan's constructor differs between Spark's releases.
-        return scan.makeCopy(IntStream.range(0, scan.productArity())
+        SparkPlan copy = scan.makeCopy(IntStream.range(0, scan.productArity())
                 .mapToObj(scan::productElement)
                 .map(argument -> argument == plain ? pruning : argument)
                 .toArray());
+        copy.copyTagsFrom(scan);
+        return copy;
     }
 }

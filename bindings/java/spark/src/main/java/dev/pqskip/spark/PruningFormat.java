@@ -46,7 +46,7 @@ final class PruningFormat extends ParquetFileFormat {
         }
         try {
             Condition condition = FilterTranslator.afterSubqueries(scan);
-            Settings settings = Settings.of(session.sessionState().conf());
+            Settings settings = Settings.of(session.sessionState().conf(), hadoopConf);
             var context = JavaSparkContext.fromSparkContext(session.sparkContext());
             var sharedConf = context.broadcast(new SerializableConfiguration(hadoopConf));
             return new PruningReader(plain, condition, settings, sharedConf, metrics);

@@ -2,6 +2,7 @@ package dev.pqskip.spark;
 
 import dev.pqskip.Footer;
 import dev.pqskip.Pruner;
+import dev.pqskip.RangeReader;
 import dev.pqskip.ReadOptions;
 import dev.pqskip.Verdicts;
 import dev.pqskip.parquet.HadoopFile;
@@ -76,19 +77,24 @@ final class PruningReader extends AbstractFunction1<PartitionedFile, Iterator<In
 
     private Optional<Narrowed> narrow(PartitionedFile split) {
         long start = System.nanoTime();
-        ReadOptions options = settings.readOptions(split.toPath());
         try (HadoopFile file = HadoopFile.at(split.toPath(), hadoopConf.value().value());
-                Footer footer = Footer.read(file, options)) {
+                Footer footer = Footer.read(file, settings.readOptions(split.toPath()))) {
             if (file.size() != split.fileSize()) {
                 throw new IOException("its size has changed since it was listed");
             }
-            Pruner pruner = prunerFor(footer, options);
+            var midpoints = new Midpoints(footer, new Runs.Run(split.start(), split.start() + split.length()));
+            Set<SparkColumn> usable =
+                    condition.columns().distinct().filter(c -> c.isReadAsStored(footer)).collect(Collectors.toSet());
+            Pruner pruner = prunerFor(usable, settings.readOptions(split.toPath()));
+            RangeReader filters = new SplitFilters(file, footer, midpoints, usable);
             Verdicts verdicts = condition.evidence() == Condition.Evidence.FILTERS
-                    ? settings.sidecars().prune(pruner, footer, file)
-                    : pruner.prune(footer, file);
-            Runs runs = Midpoints.narrow(new Runs.Run(split.start(), split.start() + split.length()), footer, verdicts);
-            verdicts.warnings().stream().findFirst().ifPresent(warning -> warn(split, warning));
-            return Optional.of(new Narrowed(file, runs));
+                    ? settings.sidecars().prune(pruner, footer, file, filters)
+                    : pruner.prune(footer, filters);
+            verdicts.warnings().stream()
+                    .filter(warning -> !SplitFilters.caused(warning))
+                    .findFirst()
+                    .ifPresent(warning -> warn(split, warning));
+            return Optional.of(new Narrowed(file, midpoints.narrow(verdicts)));
         } catch (IOException | RuntimeException | LinkageError e) {
             warn(split, "it is read without pruning: " + e);
             return Optional.empty();
@@ -120,14 +126,12 @@ final class PruningReader extends AbstractFunction1<PartitionedFile, Iterator<In
                 split.otherConstantMetadataColumnValues());
     }
 
-    private Pruner prunerFor(Footer footer, ReadOptions options) {
+    private Pruner prunerFor(Set<SparkColumn> usable, ReadOptions options) {
         if (pruners == null) {
             pruners = new HashMap<>();
             TaskCompletionListener free = task -> pruners.values().forEach(Pruner::close);
             Optional.ofNullable(TaskContext.get()).ifPresent(task -> task.addTaskCompletionListener(free));
         }
-        Set<SparkColumn> usable =
-                condition.columns().distinct().filter(c -> c.isReadAsStored(footer)).collect(Collectors.toSet());
         return pruners.computeIfAbsent(usable, columns -> Pruner.of(condition.toPredicate(columns), options));
     }
 

@@ -15,8 +15,8 @@ record Runs(List<Run> list, int kept, int skipped) {
 
     /** The bytes from {@code start} to just before {@code end}. */
     record Run(long start, long end) {
-        boolean holds(Group group) {
-            return start <= group.midpoint && group.midpoint < end;
+        boolean holds(long midpoint) {
+            return start <= midpoint && midpoint < end;
         }
     }
 
@@ -24,9 +24,9 @@ record Runs(List<Run> list, int kept, int skipped) {
 
     /** Narrows {@code split}, given all the row groups of its file in their order. */
     static Runs of(Run split, List<Group> ofFile, long footerBytes) {
-        List<Group> groups = ofFile.stream().filter(split::holds).toList();
+        List<Group> groups = ofFile.stream().filter(group -> split.holds(group.midpoint)).toList();
         List<Run> runs = ascend(groups) ? between(groups, footerBytes) : around(groups);
-        int kept = (int) groups.stream().filter(group -> runs.stream().anyMatch(run -> run.holds(group))).count();
+        int kept = (int) groups.stream().filter(g -> runs.stream().anyMatch(run -> run.holds(g.midpoint))).count();
         return new Runs(runs, kept, groups.size() - kept);
     }
 

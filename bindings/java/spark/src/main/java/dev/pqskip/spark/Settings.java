@@ -2,7 +2,9 @@ package dev.pqskip.spark;
 
 import dev.pqskip.ReadOptions;
 import dev.pqskip.parquet.Sidecars;
+import java.io.IOException;
 import java.io.Serializable;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
@@ -22,10 +24,10 @@ record Settings(String indexDir, boolean ignoreTags, Long requestCost) implement
         return flag(conf, "spark.pqskip.enabled", true);
     }
 
-    static Settings of(SQLConf conf) {
+    static Settings of(SQLConf conf, Configuration hadoopConf) {
         String requestCost = conf.getConfString("spark.pqskip.requestCost", "");
         return new Settings(
-                conf.getConfString(INDEX_DIR, ""),
+                qualified(conf.getConfString(INDEX_DIR, ""), hadoopConf),
                 flag(conf, "spark.pqskip.ignoreTags", false),
                 requestCost.isEmpty() ? null : JavaUtils.byteStringAsBytes(requestCost));
     }
@@ -40,6 +42,19 @@ record Settings(String indexDir, boolean ignoreTags, Long requestCost) implement
             return ReadOptions.DEFAULT;
         }
         return ReadOptions.DEFAULT.withRequestCost(requestCost == null ? REMOTE_REQUEST_COST : requestCost);
+    }
+
+    /** Each executor has a working directory of its own. */
+    private static String qualified(String folder, Configuration hadoopConf) {
+        if (folder.isEmpty()) {
+            return folder;
+        }
+        try {
+            Path path = new Path(folder);
+            return path.getFileSystem(hadoopConf).makeQualified(path).toString();
+        } catch (IOException e) {
+            throw new IllegalArgumentException(INDEX_DIR + " is '" + folder + "': " + e.getMessage(), e);
+        }
     }
 
     private static boolean flag(SQLConf conf, String key, boolean otherwise) {

@@ -62,6 +62,15 @@ class IndexJobTest extends LocalSpark {
     }
 
     @Test
+    void aTaskThatIsRetriedCountsEachFileOnceAndLeavesNoDraft() {
+        CountedStore.RENAMES_LEFT.set(2);
+        assertEquals(done(1, 1), IndexJob.of("counted:" + table).substrings("text").run(spark));
+        assertEquals(-1, CountedStore.RENAMES_LEFT.get());
+        assertEquals(3, filesEndingIn("", table + "/_pqskip").size(), "the folder and two sidecars");
+        assertEquals(5, search(NEEDLE).skipped());
+    }
+
+    @Test
     void aDamagedSidecarCostsAWarningAndNoRow() throws IOException {
         IndexJob.of(table).substrings("text").run(spark);
         for (Path sidecar : filesEndingIn(".pqskip", table)) {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A session in this process, in which nothing but pqskip skips rows before the filter sees them. */
+/** A session in this process that tries a task twice. Nothing but pqskip skips rows before the filter sees them. */
 abstract class LocalSpark {
     static SparkSession spark;
 
@@ -25,7 +25,7 @@ abstract class LocalSpark {
     @BeforeAll
     static void start(@TempDir Path folder) {
         scratch = folder;
-        spark = Sessions.builder("local[1]", scratch)
+        spark = Sessions.builder("local[1, 2]", scratch)
                 .config("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
                 .config("spark.hadoop.parquet.filter.stats.enabled", false)
                 .config("spark.hadoop.parquet.filter.dictionary.enabled", false)

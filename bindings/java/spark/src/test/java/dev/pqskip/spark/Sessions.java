@@ -14,6 +14,7 @@ final class Sessions {
                 .config("spark.sql.extensions", "dev.pqskip.spark.PqskipExtensions")
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.hadoop.fs.counted.impl", CountedStore.class.getName())
                 .config("spark.ui.enabled", false)
                 .config("spark.sql.shuffle.partitions", 2)
                 .config("spark.sql.warehouse.dir", scratch.resolve("warehouse").toString())
