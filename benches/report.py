@@ -51,7 +51,7 @@ ROWS = [
 ]
 
 OURS = "pqskip"
-NOT_PEERS = {"loads-alone", "sbbf-rs-inlined", "in-process"}
+NOT_PEERS = {"loads-alone", "reads-alone", "sbbf-rs-inlined", "in-process"}
 """They are listed for scale, but they are not another library as it is published."""
 
 START, END = "<!-- benches/run writes from here -->\n", "<!-- to here -->\n"

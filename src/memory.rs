@@ -1,14 +1,19 @@
 //! Allocations whose size comes from outside. One that fails is an error, where `Vec` would abort the host.
 
-use crate::Result;
+use bytes::Bytes;
+
 use crate::error::error;
+use crate::{Error, Result};
 
 /// Makes room for `additional` more items.
 pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
-    items.try_reserve(additional).map_err(|_| {
-        let bytes = items.len().saturating_add(additional).saturating_mul(size_of::<T>());
-        error!(OutOfMemory, "cannot allocate {bytes} bytes")
-    })
+    let bytes = items.len().saturating_add(additional).saturating_mul(size_of::<T>());
+    items.try_reserve(additional).map_err(|_| out_of_memory(bytes))
+}
+
+#[cold]
+fn out_of_memory(bytes: usize) -> Error {
+    error!(OutOfMemory, "cannot allocate {bytes} bytes")
 }
 
 /// An empty vector with room for `capacity` items.
@@ -30,6 +35,16 @@ pub(crate) fn copy<T: Clone>(items: &[T]) -> Result<Vec<T>> {
     let mut copy = with_capacity(items.len())?;
     copy.extend_from_slice(items);
     Ok(copy)
+}
+
+/// `bytes` with room for just `capacity` in all: in their own allocation if nothing else shares it, else as a copy.
+pub(crate) fn grown(bytes: Bytes, capacity: usize) -> Result<Vec<u8>> {
+    let (mut owned, to_copy) =
+        bytes.try_into_mut().map_or_else(|shared| (Vec::new(), shared), |own| (own.into(), Bytes::new()));
+    owned.shrink_to(capacity);
+    owned.try_reserve_exact(capacity - owned.len()).map_err(|_| out_of_memory(capacity))?;
+    owned.extend_from_slice(&to_copy);
+    Ok(owned)
 }
 
 /// Appends `item`.

@@ -1,6 +1,7 @@
 //! One file, beside the parquet crate doing the same reads and tests.
 
 use std::fs::{self, File};
+use std::hint::black_box;
 use std::path::Path;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode};
@@ -10,9 +11,10 @@ use parquet::file::metadata::ParquetStatisticsPolicy::{self, SkipAll};
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaDataOptions, ParquetMetaDataReader};
 use parquet::file::statistics::Statistics;
 use pqskip::predicate::{Comparison, Predicate, ScalarList};
+use pqskip::push::Range;
 use serde_json::Value;
 
-use crate::workloads::{prune_file, workload};
+use crate::workloads::{prune_file, prune_through, read_range, workload};
 
 /// The row groups whose chunk of `leaf` the parquet crate `keeps`.
 fn peer(
@@ -65,12 +67,28 @@ pub(crate) fn filters(criterion: &mut Criterion) {
     let ours = || prune_file(&path, &Predicate::compare("trace_id", Comparison::Equal, trace_id));
     let theirs = || probe(&path, 1, &[trace_id]);
     assert!(ours().contains(&(needles["trace_id"]["groups"][0].as_u64().unwrap() as usize)));
-    compare(criterion, ("prune_lookup", "40 filters"), &theirs(), &[("pqskip", &ours), ("parquet", &theirs)]);
+    let (kept, ranges) = (theirs(), ranges_read(&path, &Predicate::compare("trace_id", Comparison::Equal, trace_id)));
+    let reads_alone = || {
+        let file = File::open(&path).unwrap();
+        ranges.iter().for_each(|&range| drop(black_box(read_range(&file, range))));
+        kept.clone()
+    };
+    let ways: [(_, &dyn Fn() -> _); 3] = [("pqskip", &ours), ("parquet", &theirs), ("reads-alone", &reads_alone)];
+    compare(criterion, ("prune_lookup", "40 filters"), &kept, &ways);
 
     let ids: Vec<_> = (0..20).map(|index| needles["absent_user_ids"][index].as_i64().unwrap()).collect();
     let ours = || prune_file(&path, &Predicate::is_in("user_id", ScalarList::new(ids.iter().copied()).unwrap()));
     let theirs = || probe(&path, 2, &ids);
     compare(criterion, ("prune_in_20", "40 filters"), &theirs(), &[("pqskip", &ours), ("parquet", &theirs)]);
+}
+
+fn ranges_read(path: &Path, predicate: &Predicate) -> Vec<Range> {
+    let (file, mut ranges) = (File::open(path).unwrap(), Vec::new());
+    prune_through(file.metadata().unwrap().len(), predicate, |range| {
+        ranges.push(range);
+        read_range(&file, range)
+    });
+    ranges
 }
 
 fn probe(path: &Path, leaf: usize, values: &[impl AsBytes]) -> Vec<usize> {

@@ -19,15 +19,25 @@ pub(crate) fn workload(name: &str) -> PathBuf {
     Path::new(&folder.expect("PQSKIP_WORKLOADS must name a folder that benches/workloads.py has filled")).join(name)
 }
 
+pub(crate) fn read_range(file: &File, range: Range) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; range.length as usize];
+    file.read_exact_at(&mut bytes, range.offset)?;
+    Ok(bytes)
+}
+
 /// From a closed file to its kept row groups, with a positioned read for each range.
 pub(crate) fn prune_file(path: &Path, predicate: &Predicate) -> Vec<usize> {
-    let (file, options) = (File::open(path).unwrap(), ReadOptions::default());
-    let read = |range: Range| -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; range.length as usize];
-        file.read_exact_at(&mut bytes, range.offset)?;
-        Ok(bytes)
-    };
-    let footer = Footer::decoder(file.metadata().unwrap().len(), &options).run(read).unwrap();
+    let file = File::open(path).unwrap();
+    prune_through(file.metadata().unwrap().len(), predicate, |range| read_range(&file, range))
+}
+
+pub(crate) fn prune_through(
+    size: u64,
+    predicate: &Predicate,
+    mut read: impl FnMut(Range) -> io::Result<Vec<u8>>,
+) -> Vec<usize> {
+    let options = ReadOptions::default();
+    let footer = Footer::decoder(size, &options).run(&mut read).unwrap();
     let verdicts = prune::decoder(&footer, predicate, None, &options).run(read).unwrap();
     assert!(verdicts.warnings().is_empty());
     verdicts.kept().collect()

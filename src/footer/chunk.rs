@@ -169,7 +169,7 @@ fn read_is_path_of(reader: &mut Reader<'_>, leaf: Leaf<'_>) -> Result<bool, Malf
     let mut same = parts == 0 || parts == path.len();
     for index in 0..parts {
         let part = reader.binary()?;
-        same = same && String::from_utf8_lossy(part) == path[index];
+        same = same && (part == path[index].as_bytes() || String::from_utf8_lossy(part) == path[index]);
     }
     Ok(same)
 }

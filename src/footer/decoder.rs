@@ -55,8 +55,9 @@ impl FooterRead {
         } else {
             Bytes::new()
         };
-        let mut bytes = memory::with_capacity(length)?;
-        bytes.extend_from_slice(&head);
+        // Once the inbox lets go, a buffer that the host gave away is ours alone, and need not be copied.
+        inbox.forget(self.source);
+        let mut bytes = memory::grown(head, length)?;
         bytes.extend_from_slice(&before_trailer[before_trailer.len().saturating_sub(length)..]);
         Footer::parse(bytes, size, schemas).map(Some).map_err(|error| error.context("cannot read the footer"))
     }

@@ -7,8 +7,13 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Chunks, Encoding, Footer, GroupFacts, Schema};
 use crate::error::{ensure, error};
-use crate::thrift::{self, Reader};
+use crate::thrift::{self, Reader, Shape};
 use crate::{Error, Result, limits, memory};
+
+/// With fewer row groups, learning the shape of each column's chunks costs more than it saves.
+const MIN_GROUPS_FOR_SHAPES: usize = 4;
+/// This bounds their memory, whatever a footer claims.
+const MAX_SHAPES: usize = 50_000;
 
 /// The distinct schemas that have been read, so that files with the same one share it.
 #[derive(Default)]
@@ -54,7 +59,7 @@ fn read_row_groups(reader: &mut Reader<'_>, footer_length: usize) -> Result<Opti
     let Some(count) = reader.list_of(thrift::STRUCT)? else { return Ok(None) };
     limits::check("the number of row groups", count as u64, limits::MAX_ROW_GROUPS)?;
     let (mut groups, mut starts) = (memory::with_capacity(count)?, Vec::new());
-    let mut chunks_in_each = None;
+    let (mut chunks_in_each, mut shapes) = (None, Vec::new());
     for index in 0..count {
         let (mut rows, mut offset, mut compressed_bytes) = (None, None, None);
         let first_chunk = starts.len();
@@ -62,9 +67,16 @@ fn read_row_groups(reader: &mut Reader<'_>, footer_length: usize) -> Result<Opti
             match (id, kind) {
                 (1, thrift::LIST) => {
                     starts.truncate(first_chunk);
-                    for _ in 0..reader.list_of(thrift::STRUCT)?.unwrap_or(0) {
+                    let chunks = reader.list_of(thrift::STRUCT)?.unwrap_or(0);
+                    if shapes.is_empty() && count >= MIN_GROUPS_FOR_SHAPES {
+                        shapes = memory::filled(Shape::default(), chunks.min(MAX_SHAPES))?;
+                    }
+                    for leaf in 0..chunks {
                         memory::push(&mut starts, (footer_length - reader.rest().len()) as u32)?;
-                        reader.skip(thrift::STRUCT)?;
+                        match shapes.get_mut(leaf) {
+                            Some(shape) => shape.skip(reader)?,
+                            None => reader.skip(thrift::STRUCT)?,
+                        }
                     }
                 }
                 (3, thrift::I64) => rows = u64::try_from(reader.i64()?).ok(),

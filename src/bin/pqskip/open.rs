@@ -79,7 +79,7 @@ impl Opened {
             if let Some(unlisted) = unlisted.next_if(|unlisted| unlisted.place == index) {
                 return Some(Entry { path: files::shown(&unlisted.path), file: Err(unlisted.reason.clone()) });
             }
-            let path = self.listing.files.get(index)?.to_string();
+            let path = files::shown(&self.listing.files.get(index)?.source.path);
             let file = self.dataset.files()[index].footer().map(|_| index).map_err(|error| error.to_string());
             index += 1;
             Some(Entry { path, file })

@@ -33,6 +33,9 @@ pub(crate) fn safe(text: &str) -> Cow<'_, str> {
 
 /// `bytes` as text, with whatever is not UTF-8 written as `\xff`.
 pub(crate) fn text_of(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         _ = write!(text, "{}{}", chunk.valid(), chunk.invalid().escape_ascii());
@@ -121,6 +124,10 @@ struct SafeJson;
 
 impl serde_json::ser::Formatter for SafeJson {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        // The ASCII controls below the space never come here.
+        if fragment.bytes().all(|byte| byte < 0x7f) {
+            return writer.write_all(fragment.as_bytes());
+        }
         let mut written = 0;
         for (at, c) in fragment.char_indices().filter(|&(_, c)| is_unsafe(c)) {
             write!(writer, "{}\\u{:04x}", &fragment[written..at], u32::from(c))?;

@@ -5,7 +5,7 @@ mod text;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::{fs, io};
+use std::{fs, io, mem};
 
 use pqskip::dataset::SidecarCheck;
 use pqskip::footer::Footer;
@@ -69,7 +69,11 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
         text::print(&reports, opened.reads, &mut output);
     }
     output.finish()?;
-    Ok(opened.outcome())
+    let outcome = opened.outcome();
+    // The process ends here, and freeing a large table piece by piece would take a tenth of the run.
+    mem::forget(reports);
+    mem::forget((answers, opened));
+    Ok(outcome)
 }
 
 fn sql(args: &Args) -> Result<String, Failure> {

@@ -2,6 +2,10 @@
 //!
 //! Callers match on a field's id *and* type, and skip whatever else comes, as Thrift allows.
 
+mod shape;
+
+pub(crate) use shape::Shape;
+
 use crate::Error;
 use crate::error::error;
 
@@ -48,6 +52,8 @@ impl From<Malformed> for Error {
 }
 
 type Result<T> = std::result::Result<T, Malformed>;
+
+fn ignore(_: &[u8], _: u8) {}
 
 #[derive(Clone)]
 pub(crate) struct Reader<'a> {
@@ -98,7 +104,7 @@ impl<'a> Reader<'a> {
         if kind == item || length == 0 {
             return Ok(Some(length));
         }
-        self.skip_items(kind, length, 0)?;
+        self.skip_items(kind, length, 0, &mut ignore)?;
         Ok(None)
     }
 
@@ -128,7 +134,7 @@ impl<'a> Reader<'a> {
 
     /// Skips a field's value.
     pub(crate) fn skip(&mut self, kind: Type) -> Result<()> {
-        self.skip_value(kind, 0)
+        self.skip_value(kind, 0, &mut ignore)
     }
 
     /// Skips a field's value and gives its bytes, to be decoded later.
@@ -171,24 +177,35 @@ impl<'a> Reader<'a> {
         if claimed > self.rest.len() as u64 { Err(Malformed::LongList) } else { Ok(claimed as usize) }
     }
 
+    /// `on_content` gets the content of each plain value, and the bits of those bytes that say where it ends.
     // Unoptimized, these two would make each level of `skip_nested` take kilobytes of stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn skip_value(&mut self, kind: Type, depth: u32) -> Result<()> {
+    fn skip_value(&mut self, kind: Type, depth: u32, on_content: &mut impl FnMut(&[u8], u8)) -> Result<()> {
         match kind {
-            I16 | I32 | I64 => while self.byte()? >= 0x80 {},
+            I16 | I32 | I64 => {
+                let before = self.rest;
+                while self.byte()? >= 0x80 {}
+                on_content(before.get(..before.len() - self.rest.len()).unwrap_or_default(), 0x80);
+            }
             TRUE | FALSE => {}
-            BINARY => _ = self.binary()?,
-            _ => self.rest = skip_nested(self.rest, kind, depth + 1)?,
+            BINARY => on_content(self.binary()?, 0),
+            _ => self.rest = skip_nested(self.rest, kind, depth + 1, on_content)?,
         }
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn skip_items(&mut self, kind: Type, count: usize, depth: u32) -> Result<()> {
+    fn skip_items(
+        &mut self,
+        kind: Type,
+        count: usize,
+        depth: u32,
+        on_content: &mut impl FnMut(&[u8], u8),
+    ) -> Result<()> {
         // Outside a field, a boolean takes a byte.
         let kind = if matches!(kind, TRUE | FALSE) { I8 } else { kind };
         for _ in 0..count {
-            self.skip_value(kind, depth)?;
+            self.skip_value(kind, depth, on_content)?;
         }
         Ok(())
     }
@@ -196,8 +213,13 @@ impl<'a> Reader<'a> {
 
 /// Skips a value that is not a plain integer or binary, and gives what follows it.
 ///
-/// Opening a footer is mostly this function. It takes the bytes by value so that they stay in registers.
-fn skip_nested(bytes: &[u8], kind: Type, depth: u32) -> Result<&[u8]> {
+/// It takes the bytes by value so that they stay in registers.
+fn skip_nested<'a>(
+    bytes: &'a [u8],
+    kind: Type,
+    depth: u32,
+    on_content: &mut impl FnMut(&[u8], u8),
+) -> Result<&'a [u8]> {
     if depth > MAX_DEPTH {
         return Err(Malformed::TooDeep);
     }
@@ -211,24 +233,24 @@ fn skip_nested(bytes: &[u8], kind: Type, depth: u32) -> Result<&[u8]> {
             if header >> 4 == 0 {
                 reader.varint()?;
             }
-            reader.skip_value(header & 0xf, depth)?;
+            reader.skip_value(header & 0xf, depth, on_content)?;
         },
         LIST | SET => {
             let (item, count) = reader.list_header()?;
-            reader.skip_items(item, count, depth)?;
+            reader.skip_items(item, count, depth, on_content)?;
         }
         MAP => {
             let claimed = reader.varint()?;
             let count = reader.item_count(claimed)?;
             let kinds = if count == 0 { 0 } else { reader.byte()? };
             for _ in 0..count {
-                reader.skip_items(kinds >> 4, 1, depth)?;
-                reader.skip_items(kinds & 0xf, 1, depth)?;
+                reader.skip_items(kinds >> 4, 1, depth, on_content)?;
+                reader.skip_items(kinds & 0xf, 1, depth, on_content)?;
             }
         }
-        I8 => _ = reader.take(1)?,
-        DOUBLE => _ = reader.take(8)?,
-        UUID => _ = reader.take(16)?,
+        I8 => on_content(reader.take(1)?, 0),
+        DOUBLE => on_content(reader.take(8)?, 0),
+        UUID => on_content(reader.take(16)?, 0),
         _ => return Err(Malformed::BadType),
     }
     Ok(reader.rest)
@@ -238,20 +260,22 @@ fn skip_nested(bytes: &[u8], kind: Type, depth: u32) -> Result<&[u8]> {
 mod tests {
     use super::*;
 
+    #[rustfmt::skip]
+    pub(super) const EVERY_TYPE: &[u8] = &[
+        0x11,                                // 1: true
+        0x13, 0xff,                          // 2: i8
+        0x17, 0, 0, 0, 0, 0, 0, 0xf0, 0x3f,  // 3: double
+        0x19, 0x21, 1, 2,                    // 4: list<bool>
+        0x1b, 1, 0x81, 2, b'h', b'i', 1,     // 5: map<binary, bool>
+        0x1b, 0,                             // 6: an empty map
+        0x1c, 0x16, 0x80, 0x01, 0,           // 7: struct { 1: i64 }
+        0x05, 0xd8, 0x04, 0xd7, 0x04,        // 300, in the long form: i32 -300
+        0,
+    ];
+
     #[test]
     fn reads_known_fields_and_skips_every_other_type() {
-        #[rustfmt::skip]
-        let bytes = [
-            0x11,                                // 1: true
-            0x13, 0xff,                          // 2: i8
-            0x17, 0, 0, 0, 0, 0, 0, 0xf0, 0x3f,  // 3: double
-            0x19, 0x21, 1, 2,                    // 4: list<bool>
-            0x1b, 1, 0x81, 2, b'h', b'i', 1,     // 5: map<binary, bool>
-            0x1b, 0,                             // 6: an empty map
-            0x1c, 0x16, 0x80, 0x01, 0,           // 7: struct { 1: i64 }
-            0x05, 0xd8, 0x04, 0xd7, 0x04,        // 300, in the long form: i32 -300
-            0, 0xaa,
-        ];
+        let bytes = [EVERY_TYPE, &[0xaa]].concat();
         let mut reader = Reader::new(&bytes);
         let mut found = None;
         let read = reader.fields(|reader, id, kind| match (id, kind) {
