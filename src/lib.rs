@@ -29,6 +29,7 @@ mod error;
 pub mod limits;
 mod memory;
 pub mod push;
+mod sort;
 mod stored;
 mod thrift;
 

@@ -67,11 +67,31 @@ fn field<const N: usize>(head: &[u8], offset: usize) -> [u8; N] {
 
 /// Appends a value.
 pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
-    let failed = |cause| error!(InvalidArgument, "cannot encode a value: {cause}");
-    let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).map_err(failed)?;
-    memory::reserve(bytes, size)?;
-    *bytes = postcard::to_extend(value, std::mem::take(bytes)).map_err(failed)?;
-    Ok(())
+    postcard::serialize_with_flavor(value, Appending(bytes)).map_err(|cause| match cause {
+        postcard::Error::SerializeBufferFull => error!(OutOfMemory, "cannot allocate more than {} bytes", bytes.len()),
+        _ => error!(InvalidArgument, "cannot encode a value: {cause}"),
+    })
+}
+
+/// Unlike postcard's own output to a vector, this one survives a failed allocation.
+struct Appending<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Appending<'_> {
+    type Output = ();
+
+    // One copy, and not one for each field.
+    #[inline(never)]
+    fn try_extend(&mut self, more: &[u8]) -> postcard::Result<()> {
+        memory::extend(self.0, more).map_err(|_| postcard::Error::SerializeBufferFull)
+    }
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 /// Reads a value, and gives the bytes that follow it.

@@ -1,10 +1,10 @@
 //! What a user should know about a dataset.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{Dataset, readable};
 use crate::footer::{FilterStatus, Footer, RowGroup};
+use crate::sort;
 
 /// Where even a file's largest row group is smaller, opening and seeking cost more than reading.
 const SMALL_ROW_GROUP_BYTES: u64 = 1 << 20;
@@ -165,7 +165,7 @@ impl Notes<'_> {
     fn on_missing_columns(&mut self) {
         let columns = self.dataset.columns();
         let mut groups: Vec<_> = self.dataset.drift_groups().iter().collect();
-        groups.sort_by_key(|group| group.files()[0]);
+        sort::by_number(&mut groups, |group| group.files()[0]);
         // How many groups from the start have each column. The next one holds the first file that lacks it.
         let mut runs = vec![0; columns.len()];
         for (place, group) in groups.iter().enumerate() {
@@ -183,7 +183,7 @@ impl Notes<'_> {
     fn on_evidence(&mut self) {
         let dataset = self.dataset;
         let unfiltered = vec![Tally::default(); dataset.columns().len()];
-        let mut survey = Survey { unfiltered, has_filters: false, faults: BTreeMap::new() };
+        let mut survey = Survey { unfiltered, has_filters: false, faults: Vec::new() };
         for group in dataset.drift_groups() {
             for (file, footer) in group.files().iter().filter_map(|&file| Some((file, with_rows(dataset, file)?))) {
                 survey.add(file, footer, group.columns());
@@ -238,14 +238,15 @@ struct Survey {
     /// For each column, the files where a filter would serve and no chunk has one.
     unfiltered: Vec<Tally>,
     has_filters: bool,
-    faults: BTreeMap<&'static str, Tally>,
+    /// There are only a few kinds.
+    faults: Vec<(&'static str, Tally)>,
 }
 
 impl Survey {
     fn add(&mut self, file: usize, footer: &Footer, columns: impl Iterator<Item = usize>) {
         let mut faults = Vec::new();
         for (leaf, column) in footer.schema().leaves().zip(columns) {
-            faults.extend(footer.bounds_fault(leaf.column_type()));
+            faults.extend(footer.bounds_fault(leaf.column_type()).filter(|fault| !faults.contains(fault)));
             let mut has_filter = false;
             for group in footer.row_groups() {
                 match group.filter_status(leaf.index()) {
@@ -259,8 +260,13 @@ impl Survey {
                 self.unfiltered[column].add(file, 1);
             }
         }
-        faults.sort_unstable();
-        faults.dedup();
-        faults.into_iter().for_each(|fault| self.faults.entry(fault).or_default().add(file, 1));
+        for fault in faults {
+            let known = self.faults.iter().position(|&(known, _)| known == fault);
+            let place = known.unwrap_or_else(|| {
+                self.faults.push((fault, Tally::default()));
+                self.faults.len() - 1
+            });
+            self.faults[place].1.add(file, 1);
+        }
     }
 }

@@ -109,7 +109,8 @@ impl FilePrune {
         let mut warnings = mem::take(&mut self.warnings);
         self.settle(|question| filters::settle_without_reading(question, &footer, &mut warnings));
         self.warnings = warnings;
-        self.stage = Stage::Filters(filters::plan(self.open_questions(), &self.questions));
+        self.stage =
+            Stage::Filters(filters::plan(self.open_questions(), &self.questions, footer.schema().leaf_count()));
     }
 
     fn finish(&mut self) -> Verdicts {

@@ -9,19 +9,19 @@ use super::{Range, ReadOptions};
 use crate::{Error, Result, memory};
 
 /// What the host said about a range.
-struct Answer<T> {
+struct Answer {
     range: Range,
-    content: T,
+    content: Result<Bytes>,
     /// An answer to a request lasts one step, which bounds memory. One that the host volunteered lasts until
     /// the job is done with its source.
     requested: bool,
 }
 
 /// Answers by source and offset. None lies inside another, so their ends are in order too.
-struct Answers<T>(BTreeMap<(u64, u64), Answer<T>>);
+struct Answers(BTreeMap<(u64, u64), Answer>);
 
-impl<T> Answers<T> {
-    fn insert(&mut self, answer: Answer<T>) {
+impl Answers {
+    fn insert(&mut self, answer: Answer) {
         let range = answer.range;
         if self.at(range.source, range.offset).is_some_and(|held| held.range.end() >= range.end()) {
             return;
@@ -36,7 +36,7 @@ impl<T> Answers<T> {
     }
 
     /// Of the answers that start at or before `offset`, the one that reaches furthest.
-    fn at(&self, source: u64, offset: u64) -> Option<&Answer<T>> {
+    fn at(&self, source: u64, offset: u64) -> Option<&Answer> {
         last_at_or_before(&self.0, source, offset).map(|(_, answer)| answer)
     }
 
@@ -53,8 +53,8 @@ impl<T> Answers<T> {
 
 pub(crate) struct Inbox {
     options: ReadOptions,
-    buffers: Answers<Bytes>,
-    failures: Answers<Error>,
+    buffers: Answers,
+    failures: Answers,
     /// What this round asked for, and the part of it that has no answer yet.
     asked: RangeSet,
     unanswered: RangeSet,
@@ -74,7 +74,7 @@ impl Inbox {
         if let Some(failure) = self.failures.at(range.source, range.end() - 1)
             && failure.range.end() > range.offset
         {
-            return Err(failure.content.clone());
+            return failure.content.clone().map(Some);
         }
         if self.has_room() {
             self.asked.insert(range, self.options.request_cost);
@@ -105,7 +105,11 @@ impl Inbox {
                 return Ok(None);
             };
             let end = held.range.end().min(range.end());
-            let piece = held.content.slice((offset - held.range.offset) as usize..(end - held.range.offset) as usize);
+            let piece = held
+                .content
+                .as_ref()
+                .map_err(Error::clone)?
+                .slice((offset - held.range.offset) as usize..(end - held.range.offset) as usize);
             if piece.len() as u64 == range.length {
                 return Ok(Some(piece));
             }
@@ -136,10 +140,8 @@ impl Inbox {
             self.unanswered.remove(range);
             self.asked.holds(range)
         };
-        match answer {
-            Ok(content) => self.buffers.insert(Answer { range, content, requested }),
-            Err(content) => self.failures.insert(Answer { range, content, requested }),
-        }
+        let answers = if answer.is_ok() { &mut self.buffers } else { &mut self.failures };
+        answers.insert(Answer { range, content: answer, requested });
     }
 
     pub(super) fn unanswered(&self) -> Vec<Range> {

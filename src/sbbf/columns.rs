@@ -3,8 +3,9 @@
 use half::f16;
 
 use super::Sbbf;
-use super::kernels::{Kernel, Key};
-use super::probe::{BATCH, Float, bitmap_for, gather};
+use super::kernels::Kernel;
+use super::probe::bitmap_for;
+use super::value::{BATCH, Float, Value, gather};
 use crate::error::error;
 use crate::values::{ArrowColumn, ArrowType, BinaryView, PhysicalType, TimeUnit};
 use crate::{Result, memory};
@@ -12,14 +13,14 @@ use crate::{Result, memory};
 impl Sbbf {
     /// Inserts the values that are not null. Of a dictionary, it inserts each entry that some row uses, once.
     pub fn insert_view(&mut self, view: &BinaryView<'_>) -> Result<()> {
-        Insert(self).exact(Binary(view))
+        Insert(self).exact(&Binary(view))
     }
 
     /// Checks each row, into a bitmap as for [`Self::check_hashes`]. A dictionary's entries are checked once each.
     ///
     /// A null's bit is set, since a filter knows nothing of nulls. To drop them, AND the bitmap with the validity.
     pub fn check_view(&self, view: &BinaryView<'_>, bitmap: &mut [u8]) -> Result<()> {
-        Check(self, bitmap).exact(Binary(view))
+        Check(self, bitmap).exact(&Binary(view))
     }
 
     /// [`Self::insert_view`] for an Arrow array whose column has the type `physical`.
@@ -61,7 +62,7 @@ fn run_on_arrow(operation: impl Operation, column: &ArrowColumn<'_>, physical: P
     let view = column.values()?;
     macro_rules! widen {
         ($stored:ty, $key:ty) => {
-            operation.exact(Numbers(view, |bytes| <$stored>::from_ne_bytes(bytes) as $key))
+            operation.exact(&Numbers(view, |bytes| <$stored>::from_ne_bytes(bytes) as $key))
         };
     }
     match (column.data_type(), physical) {
@@ -77,7 +78,7 @@ fn run_on_arrow(operation: impl Operation, column: &ArrowColumn<'_>, physical: P
         (A::Int { bytes: 4, signed: false }, P::Int64) => widen!(u32, i64),
         // Parquet has no seconds, so writers change such values, as they do those of a date64.
         (A::Int { bytes: 4, .. } | A::Date32 | A::Time { bytes: 4, unit: TimeUnit::Millis }, P::Int32) => {
-            operation.exact(Numbers(view, i32::from_ne_bytes))
+            operation.exact(&Numbers(view, i32::from_ne_bytes))
         }
         (
             A::Int { bytes: 8, .. }
@@ -85,13 +86,13 @@ fn run_on_arrow(operation: impl Operation, column: &ArrowColumn<'_>, physical: P
             | A::Duration { .. }
             | A::Timestamp { unit: TimeUnit::Millis | TimeUnit::Micros | TimeUnit::Nanos },
             P::Int64,
-        ) => operation.exact(Numbers(view, i64::from_ne_bytes)),
-        (A::Float16, P::FixedLenByteArray) => operation.floats(Numbers(view, f16::from_ne_bytes)),
-        (A::Float32, P::Float) => operation.floats(Numbers(view, f32::from_ne_bytes)),
-        (A::Float64, P::Double) => operation.floats(Numbers(view, f64::from_ne_bytes)),
+        ) => operation.exact(&Numbers(view, i64::from_ne_bytes)),
+        (A::Float16, P::FixedLenByteArray) => operation.floats(&Numbers(view, f16::from_ne_bytes)),
+        (A::Float32, P::Float) => operation.floats(&Numbers(view, f32::from_ne_bytes)),
+        (A::Float64, P::Double) => operation.floats(&Numbers(view, f64::from_ne_bytes)),
         (A::Utf8 | A::Binary | A::FixedSizeBinary { .. }, P::ByteArray | P::FixedLenByteArray)
         | (A::FixedSizeBinary { bytes: 12 }, P::Int96)
-        | (A::Null, _) => operation.exact(Binary(view)),
+        | (A::Null, _) => operation.exact(&Binary(view)),
         (other, _) => Err(error!(InvalidArgument, "an Arrow array of type {other:?} cannot be hashed as {physical}")),
     }
 }
@@ -108,7 +109,7 @@ type Sink<'a, K> = dyn FnMut(&[K], Entries<'_>) -> Result<()> + 'a;
 
 /// A view, and how its values become keys.
 trait Source {
-    type Key: Key;
+    type Key: Value;
 
     fn view(&self) -> &BinaryView<'_>;
 
@@ -142,7 +143,7 @@ impl<'a> Source for Binary<'a> {
 /// A view of `N`-byte numbers.
 struct Numbers<'a, F: Fn([u8; N]) -> K, K, const N: usize>(&'a BinaryView<'a>, F);
 
-impl<F: Fn([u8; N]) -> K, K: Key + Default, const N: usize> Source for Numbers<'_, F, K, N> {
+impl<F: Fn([u8; N]) -> K, K: Value + Default, const N: usize> Source for Numbers<'_, F, K, N> {
     type Key = K;
 
     fn view(&self) -> &BinaryView<'_> {
@@ -188,9 +189,9 @@ fn batch_entries<'a>(view: &BinaryView<'a>, sink: &mut Sink<'_, &'a [u8]>) -> Re
 /// What is done to a column.
 trait Operation: Sized {
     /// For values that are equal only if their bytes are.
-    fn exact(self, source: impl Source) -> Result<()>;
+    fn exact<K: Value>(self, source: &dyn Source<Key = K>) -> Result<()>;
 
-    fn floats(self, source: impl Source<Key: Float>) -> Result<()> {
+    fn floats<K: Float>(self, source: &dyn Source<Key = K>) -> Result<()> {
         self.exact(source)
     }
 }
@@ -198,7 +199,7 @@ trait Operation: Sized {
 struct Insert<'a>(&'a mut Sbbf);
 
 impl Operation for Insert<'_> {
-    fn exact(self, source: impl Source) -> Result<()> {
+    fn exact<K: Value>(self, source: &dyn Source<Key = K>) -> Result<()> {
         source.for_each_batch(&mut |keys, _| self.0.insert_keys(keys))
     }
 }
@@ -206,17 +207,18 @@ impl Operation for Insert<'_> {
 struct Check<'a>(&'a Sbbf, &'a mut [u8]);
 
 impl Operation for Check<'_> {
-    fn exact(self, source: impl Source) -> Result<()> {
+    fn exact<K: Value>(self, source: &dyn Source<Key = K>) -> Result<()> {
         self.rows(source, Sbbf::check_keys)
     }
 
-    fn floats(self, source: impl Source<Key: Float>) -> Result<()> {
+    fn floats<K: Float>(self, source: &dyn Source<Key = K>) -> Result<()> {
         self.rows(source, Sbbf::check_floats)
     }
 }
 
 impl Check<'_> {
-    fn rows<S: Source>(self, source: S, check: fn(&Sbbf, &[S::Key], &mut [u8])) -> Result<()> {
+    #[inline(never)]
+    fn rows<K: Value>(self, source: &dyn Source<Key = K>, check: fn(&Sbbf, &[K], &mut [u8])) -> Result<()> {
         let (Self(filter, bitmap), view) = (self, source.view());
         keep_all(view.len(), bitmap)?;
         let clear_absent_entries = |by_entry: &mut [u8]| {

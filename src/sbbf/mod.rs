@@ -9,6 +9,7 @@ pub(crate) mod header;
 mod kernels;
 mod probe;
 mod sizing;
+mod value;
 
 pub(crate) use block::{BLOCK_BYTES, block_contains, block_index, hash};
 pub(crate) use columns::hash_view;

@@ -1,16 +1,11 @@
 //! Inserting and checking values, singly and in batches.
 
-use half::f16;
-
 use super::Sbbf;
 use super::block::hash;
 use super::kernels::Key;
+use super::value::{BATCH, Float, Value, gather};
 use crate::Result;
 use crate::error::ensure;
-
-/// The values that are gathered on the stack for one call of a kernel. A multiple of 8, so that each batch has its
-/// own bytes of a bitmap.
-pub(super) const BATCH: usize = 512;
 
 /// Makes the four public methods for one type of value.
 macro_rules! methods {
@@ -95,8 +90,9 @@ impl Sbbf {
         Ok(())
     }
 
-    pub(super) fn insert_keys(&mut self, keys: &[impl Key]) -> Result<()> {
-        self.kernel.insert(self.bitset.blocks_mut()?, keys);
+    pub(super) fn insert_keys<V: Value>(&mut self, values: &[V]) -> Result<()> {
+        let (kernel, blocks) = (self.kernel, self.bitset.blocks_mut()?);
+        V::for_each_batch(kernel, values, |_, keys| kernel.insert(blocks, keys));
         Ok(())
     }
 
@@ -105,8 +101,10 @@ impl Sbbf {
         self.kernel.check_one(self.bitset.blocks(), key)
     }
 
-    pub(super) fn check_keys(&self, keys: &[impl Key], bitmap: &mut [u8]) {
-        self.kernel.check(self.bitset.blocks(), keys, bitmap);
+    pub(super) fn check_keys<V: Value>(&self, values: &[V], bitmap: &mut [u8]) {
+        V::for_each_batch(self.kernel, values, |first, keys| {
+            self.kernel.check(self.bitset.blocks(), keys, &mut bitmap[first / 8..][..keys.len().div_ceil(8)]);
+        });
     }
 
     #[inline]
@@ -125,22 +123,6 @@ impl Sbbf {
             }
         }
     }
-}
-
-/// Writers hash a float's bits, but engines compare its value. So either zero matches the other, and a NaN, which has
-/// many bit patterns, always may be present.
-pub(super) trait Float: Key + Default + Into<f64> + std::ops::Neg<Output = Self> {}
-
-impl Float for f16 {}
-impl Float for f32 {}
-impl Float for f64 {}
-
-/// Converts `values` into the start of `batch`.
-#[inline]
-pub(super) fn gather<'a, 'b, T, K>(batch: &'b mut [K; BATCH], values: &'a [T], key: impl Fn(&'a T) -> K) -> &'b [K] {
-    let keys = &mut batch[..values.len()];
-    keys.iter_mut().zip(values).for_each(|(slot, value)| *slot = key(value));
-    keys
 }
 
 /// The bytes of `bitmap` that hold `count` bits.

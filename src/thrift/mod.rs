@@ -153,12 +153,24 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn varint(&mut self) -> Result<u64> {
+        if let [byte @ ..0x80, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Ok(u64::from(*byte));
+        }
+        // By value, so that the caller's bytes can stay in registers.
+        let (value, rest) = self.clone().long_varint()?;
+        self.rest = rest;
+        Ok(value)
+    }
+
+    #[inline(never)]
+    fn long_varint(mut self) -> Result<(u64, &'a [u8])> {
         let mut value = 0;
         for shift in (0..64).step_by(7) {
             let byte = self.byte()?;
             value |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {
-                return Ok(value);
+                return Ok((value, self.rest));
             }
         }
         Err(Malformed::BadInteger)

@@ -92,7 +92,11 @@ macro_rules! pipeline {
 pub(super) fn hash<K: Key>(backend: impl Backend, keys: &[K], hashes: &mut [u64]) {
     assert_eq!(keys.len(), hashes.len());
     let grouped = keys.len() / GROUP * GROUP;
+    let mut later = keys.as_chunks().0.iter().skip(DEPTH);
     for (run, hashes) in keys[..grouped].chunks(RUN).zip(hashes[..grouped].chunks_mut(RUN)) {
+        for group in later.by_ref().take(DEPTH) {
+            Key::prefetch(backend, group);
+        }
         K::hash_run(backend, run, hashes);
     }
     hash_each(&keys[grouped..], &mut hashes[grouped..]);
