@@ -12,8 +12,8 @@ import random
 import sys
 from pathlib import Path
 
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.parquet as pq  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 LOG_GROUPS, LOG_GROUP_ROWS = 40, 50_000
 USER_ID_END = 10**9

@@ -167,9 +167,9 @@ fn encoding_bit(encoding: i32) -> u32 {
 fn read_is_path_of(reader: &mut Reader<'_>, leaf: Leaf<'_>) -> Result<bool, Malformed> {
     let (parts, path) = (reader.list_of(thrift::BINARY)?.unwrap_or(0), leaf.path());
     let mut same = parts == 0 || parts == path.len();
-    for index in 0..parts {
+    for name in (0..parts).map(|index| path.get(index)) {
         let part = reader.binary()?;
-        same = same && (part == path[index].as_bytes() || String::from_utf8_lossy(part) == path[index]);
+        same &= name.is_some_and(|&name| part == name.as_bytes() || String::from_utf8_lossy(part) == name);
     }
     Ok(same)
 }

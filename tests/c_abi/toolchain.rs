@@ -17,7 +17,7 @@ static HAS_VALGRIND: LazyLock<bool> = LazyLock::new(|| {
     if !found {
         assert!(env::var_os("CI").is_none(), "CI requires valgrind");
         // Written directly, since the test harness hides what `eprintln!` prints.
-        writeln!(io::stderr(), "valgrind is not installed: the C tests run without it").unwrap();
+        io::stderr().write_all(b"valgrind is not installed: the C tests run without it\n").unwrap();
     }
     found
 });

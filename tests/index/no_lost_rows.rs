@@ -21,10 +21,13 @@ struct Row {
     id: i64,
 }
 
+/// SQL's truth value for a row.
+type Truth = dyn Fn(&Row) -> Option<bool>;
+
 /// A predicate, and its truth for a row, where `None` is NULL.
 struct Test {
     predicate: Predicate,
-    truth: Box<dyn Fn(&Row) -> Option<bool>>,
+    truth: Box<Truth>,
     name: String,
 }
 

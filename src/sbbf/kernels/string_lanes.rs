@@ -126,11 +126,11 @@ impl Run<'_> {
         // Spare lanes repeat the last value.
         let last = 1 << has_stripe.ilog2();
         let (mut rows, mut starts, mut lengths) = ([[0; GROUP]; RUN / GROUP], Column::default(), Column::default());
-        for group in 0..groups {
-            for lane in 0..GROUP {
+        for (group, rows) in rows[..groups].iter_mut().enumerate() {
+            for (lane, picked) in rows.iter_mut().enumerate() {
                 let row = (has_stripe | last).trailing_zeros() as usize;
                 has_stripe &= has_stripe.wrapping_sub(1);
-                rows[group][lane] = row as u8;
+                *picked = row as u8;
                 starts.0[group][lane] = self.starts.as_flattened()[row];
                 lengths.0[group][lane] = self.lengths.as_flattened()[row];
             }

@@ -15,7 +15,7 @@ pub(super) fn hash_strings(values: &[&[u8]], hashes: &mut [u64]) {
     let mut steps = [0; RUN];
     for ((value, hash), steps) in values.iter().zip(&mut *hashes).zip(&mut steps) {
         *hash = PRIME_5.wrapping_add(value.len() as u64);
-        *steps = (value.len() % STRIPE) as u8 | u8::from(value.len() >= STRIPE) * STRIPE as u8;
+        *steps = (value.len() % STRIPE) as u8 | (u8::from(value.len() >= STRIPE) * STRIPE as u8);
     }
 
     for i in having(&steps, STRIPE) {

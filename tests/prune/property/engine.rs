@@ -75,11 +75,8 @@ pub(super) const ENGINES: [Engine; 6] = [
 ];
 
 fn any(truths: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
-    truths.into_iter().fold(Some(false), |any, truth| match (any, truth) {
-        (Some(true), _) | (_, Some(true)) => Some(true),
-        (Some(false), Some(false)) => Some(false),
-        _ => None,
-    })
+    let truths: Vec<_> = truths.into_iter().collect();
+    if truths.contains(&Some(true)) { Some(true) } else { (!truths.contains(&None)).then_some(false) }
 }
 
 fn all(truths: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {

@@ -55,8 +55,8 @@ mod intrinsics {
         _mm512_loadu_si512(from: *const __m512i) -> __m512i = unsafe { from.read_unaligned() };
         // SAFETY: as above.
         _mm512_storeu_si512(to: *mut __m512i, a: __m512i) -> () = unsafe { to.write_unaligned(a) };
-        // SAFETY: as above, for just the bytes that the mask picks.
         _mm256_maskz_loadu_epi8(mask: u32, from: *const i8) -> __m256i =
+            // SAFETY: as above, for just the bytes that the mask picks.
             unsafe { transmute::<[i8; 32], _>(from_fn(|i| if mask >> i & 1 != 0 { *from.add(i) } else { 0 })) };
 
         _mm512_set1_epi32(a: i32) -> __m512i = from_words(|_| a as u32);
