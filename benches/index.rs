@@ -13,6 +13,8 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 
 /// As the command reads them.
 const BATCH_ROWS: usize = 4096;
+/// The two sides take turns, so that a slow spell of the machine falls on both.
+const ROUNDS: usize = 5;
 
 /// Decodes a column in batches, and counts its rows.
 fn decode<T: DataType>(path: &Path, name: &str) -> u64 {
@@ -47,8 +49,9 @@ fn main() {
     drop(black_box(Vec::<u8>::with_capacity(16 << 20)));
     let mut criterion = Criterion::default()
         .sample_size(10)
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(3))
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(600))
+        .nresamples(2_000)
         .configure_from_args();
     for (kind, column, decode) in [
         ("bloom", "user_id", decode::<Int64Type> as fn(&Path, &str) -> u64),
@@ -58,15 +61,17 @@ fn main() {
     ] {
         let mut group = criterion.benchmark_group(format!("index_{kind}"));
         group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(rows as u64));
-        group.bench_function(BenchmarkId::new("pqskip", column), |b| {
-            let empty_folder = || tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-            b.iter_batched_ref(
-                empty_folder,
-                |folder| index(&path, kind, column, folder.path()),
-                BatchSize::PerIteration,
-            );
-        });
-        group.bench_function(BenchmarkId::new("decoding-alone", column), |b| b.iter(|| decode(&path, column)));
+        for case in (1..=ROUNDS).map(|round| format!("{column} #{round}")) {
+            group.bench_function(BenchmarkId::new("pqskip", &case), |b| {
+                let empty_folder = || tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+                b.iter_batched_ref(
+                    empty_folder,
+                    |folder| index(&path, kind, column, folder.path()),
+                    BatchSize::PerIteration,
+                );
+            });
+            group.bench_function(BenchmarkId::new("decoding-alone", &case), |b| b.iter(|| decode(&path, column)));
+        }
         group.finish();
     }
     criterion.final_summary();

@@ -44,7 +44,7 @@ ROWS = [
     Row("prune_wide", "Open a wide file, and prune on one column", 1.5),
     Row("prune_lookup", "A lookup, from a closed file", 5),
     Row("prune_in_20", "An IN of 20, from a closed file", 1),
-    Row("reopen_many", "Reopen and prune 10,000 files", 10),
+    Row("reopen_many", "Reopen and prune a table", 10),
     Row("index_bloom", "pqskip index --bloom", 0.5),
     Row("index_tokens", "pqskip index --tokens", 0.5),
     Row("index_substrings", "pqskip index --substrings"),

@@ -10,11 +10,15 @@ use std::time::Duration;
 
 use criterion::Criterion;
 
+/// The sides take turns, so that a slow spell of the machine falls on all of them.
+const ROUNDS: usize = 5;
+
 fn main() {
     let mut criterion = Criterion::default()
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2))
-        .sample_size(30)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(400))
+        .sample_size(10)
+        .nresamples(2_000)
         .configure_from_args();
     one_file::wide(&mut criterion);
     one_file::filters(&mut criterion);

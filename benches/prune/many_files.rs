@@ -5,10 +5,11 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode};
+use criterion::{BenchmarkId, Criterion, SamplingMode};
 use pqskip::predicate::{Comparison, Predicate};
 use serde_json::Value;
 
+use crate::ROUNDS;
 use crate::host::Table;
 use crate::workloads::{STORED_ID, workload};
 
@@ -57,9 +58,11 @@ pub(crate) fn reopen(criterion: &mut Criterion) {
     });
 
     let mut group = criterion.benchmark_group("reopen_many");
-    group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    group.warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(3));
-    group.bench_function("pqskip", |b| b.iter(|| by_command(&folder, &command_cache)));
-    group.bench_function("in-process", |b| b.iter(|| by_library(&folder, &library_cache)));
-    group.bench_function("duckdb", |b| b.iter_custom(|runs| (0..runs).map(|_| by_duckdb(&folder)).sum()));
+    group.sampling_mode(SamplingMode::Flat).measurement_time(Duration::from_secs(2));
+    for round in 1..=ROUNDS {
+        let id = |name| BenchmarkId::new(name, format!("10000 files #{round}"));
+        group.bench_function(id("pqskip"), |b| b.iter(|| by_command(&folder, &command_cache)));
+        group.bench_function(id("in-process"), |b| b.iter(|| by_library(&folder, &library_cache)));
+        group.bench_function(id("duckdb"), |b| b.iter_custom(|runs| (0..runs).map(|_| by_duckdb(&folder)).sum()));
+    }
 }

@@ -14,6 +14,7 @@ use pqskip::predicate::{Comparison, Predicate, ScalarList};
 use pqskip::push::Range;
 use serde_json::Value;
 
+use crate::ROUNDS;
 use crate::workloads::{prune_file, prune_through, read_range, workload};
 
 /// The row groups whose chunk of `leaf` the parquet crate `keeps`.
@@ -38,9 +39,11 @@ fn only_statistics_of(leaf: usize) -> Option<ParquetMetaDataOptions> {
 fn compare(criterion: &mut Criterion, row: (&str, &str), expected: &[usize], ways: &[(&str, &dyn Fn() -> Vec<usize>)]) {
     let mut group = criterion.benchmark_group(row.0);
     group.sampling_mode(SamplingMode::Flat);
-    for (name, kept) in ways {
-        assert_eq!(kept(), expected, "{name}");
-        group.bench_function(BenchmarkId::new(*name, row.1), |b| b.iter(kept));
+    for round in 1..=ROUNDS {
+        for (name, kept) in ways {
+            assert_eq!(kept(), expected, "{name}");
+            group.bench_function(BenchmarkId::new(*name, format!("{} #{round}", row.1)), |b| b.iter(kept));
+        }
     }
 }
 

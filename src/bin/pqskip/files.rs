@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use pqskip::footer::FileTags;
+use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::exit::Failure;
@@ -16,6 +17,7 @@ use crate::terminal;
 
 /// Descriptors that the search may hold, however deep the tree is.
 const MAX_OPEN_FOLDERS: usize = 10;
+const FILES_PER_TASK: usize = 256;
 
 /// The arguments that every subcommand takes.
 #[derive(clap::Args)]
@@ -74,36 +76,18 @@ impl Paths {
 
     /// Leaves out `own`, a file of ours that may lie among the data.
     pub(crate) fn list_without(&self, own: Option<&Source>) -> Result<Listing, Failure> {
-        let (mut listing, mut seen, mut sidecars) = (Listing::default(), HashSet::new(), SidecarSearch::default());
-        for root in &self.paths {
-            let absolute_root = std::path::absolute(root).unwrap_or_else(|_| root.clone());
-            let walk = WalkDir::new(root).follow_links(true).max_open(MAX_OPEN_FOLDERS).sort_by_file_name();
-            for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry)) {
-                let (path, file) = match entry {
-                    Ok(entry) if entry.file_type().is_dir() => continue,
-                    Ok(entry) => {
-                        let below = entry.path().strip_prefix(root).unwrap_or(entry.path());
-                        let absolute = absolute_root.components().chain(below.components()).collect::<PathBuf>();
-                        if !seen.insert(absolute.as_os_str().to_owned()) {
-                            continue;
-                        }
-                        let file = self.data_file(entry.path(), absolute, &mut sidecars);
-                        (entry.into_path(), file)
-                    }
-                    // The files of a folder that links back to its ancestor are listed already.
-                    Err(error) if error.loop_ancestor().is_some() => continue,
-                    Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
-                    Err(error) => {
-                        let path = error.path().unwrap_or(root).to_owned();
-                        (path, Err(error.into_io_error().unwrap_or(io::ErrorKind::Other.into())))
-                    }
-                };
-                match file {
-                    Ok(file) if own.is_some_and(|own| own.version() == file.source.version()) => {}
-                    Ok(file) => listing.files.push(file),
-                    Err(error) => {
-                        listing.unlisted.push(Unlisted { path, reason: error.to_string(), place: listing.files.len() })
-                    }
+        // Asking for each file's size and mtime is most of the work, above all on a network.
+        let found = self.search().into_par_iter().with_min_len(FILES_PER_TASK);
+        let described = found.map_init(SidecarSearch::default, |sidecars, (path, absolute)| {
+            absolute.and_then(|absolute| self.data_file(&path, absolute, sidecars)).map_err(|error| (path, error))
+        });
+        let mut listing = Listing::default();
+        for file in described.collect::<Vec<_>>() {
+            match file {
+                Ok(file) if own.is_some_and(|own| own.version() == file.source.version()) => {}
+                Ok(file) => listing.files.push(file),
+                Err((path, error)) => {
+                    listing.unlisted.push(Unlisted { path, reason: error.to_string(), place: listing.files.len() })
                 }
             }
         }
@@ -112,6 +96,39 @@ impl Paths {
             return Err(Failure::failed(format_args!("there are no files in {}", paths.join(", "))));
         }
         Ok(listing)
+    }
+
+    /// Each path that is not a directory, with its absolute form or why it could not be searched.
+    fn search(&self) -> Vec<(PathBuf, io::Result<PathBuf>)> {
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for root in &self.paths {
+            let absolute_root: PathBuf = std::path::absolute(root).as_ref().unwrap_or(root).components().collect();
+            let walk = WalkDir::new(root).follow_links(true).max_open(MAX_OPEN_FOLDERS).sort_by_file_name();
+            for entry in walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry)) {
+                match entry {
+                    Ok(entry) if entry.file_type().is_dir() => {}
+                    Ok(entry) => {
+                        let absolute = match entry.depth() {
+                            0 => absolute_root.clone(),
+                            1 => absolute_root.join(entry.file_name()),
+                            _ => absolute_root.join(entry.path().strip_prefix(root).unwrap_or(entry.path())),
+                        };
+                        // Only another PATH can name a file again.
+                        if self.paths.len() == 1 || seen.insert(absolute.as_os_str().to_owned()) {
+                            found.push((entry.into_path(), Ok(absolute)));
+                        }
+                    }
+                    // The files of a folder that links back to its ancestor are listed already.
+                    Err(error) if error.loop_ancestor().is_some() => {}
+                    Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
+                    Err(error) => {
+                        let path = error.path().unwrap_or(root).to_owned();
+                        found.push((path, Err(error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))));
+                    }
+                }
+            }
+        }
+        found
     }
 
     fn data_file(&self, path: &Path, absolute: PathBuf, sidecars: &mut SidecarSearch) -> io::Result<DataFile> {
