@@ -1,7 +1,6 @@
 package dev.pqskip;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +17,7 @@ final class Batch {
     int[] starts;
     int[] ends;
     int count;
-    /** Each value's index in the whole. Null if this is the whole. */
+    /** Each value's index in the whole, in ascending order. Null if this is the whole. */
     private int[] indices;
 
     private Batch(byte[] data, int[] starts, int[] ends, int count) {
@@ -30,7 +29,7 @@ final class Batch {
 
     /**
      * Passes on every value once, in at most one batch for each backing array. Values that share their array with
-     * few neighbours are gathered into a scratch array instead. The native side checks the ranges that are not.
+     * few neighbours are gathered into a scratch array instead. The native side checks ranges too.
      */
     static void forEach(BinaryValues values, Consumer<Batch> action) {
         int size = values.size();
@@ -43,33 +42,35 @@ final class Batch {
             return;
         }
         Batch whole = new Batch(first, new int[size], new int[size], size);
-        byte[][] buffers = new byte[size][];
-        boolean isOneArray = true;
+        byte[][] buffers = null;
+        long bytes = 0;
         for (int i = 0; i < size; i++) {
             byte[] buffer = Objects.requireNonNull(values.buffer(i), "a value's buffer");
             if (buffer != first) {
+                buffers = buffers == null ? new byte[size][] : buffers;
                 buffers[i] = buffer;
-                isOneArray = false;
             }
             whole.starts[i] = values.start(i);
             whole.ends[i] = values.end(i);
+            bytes += whole.ends[i] - Objects.checkFromToIndex(whole.starts[i], whole.ends[i], buffer.length);
         }
-        if (isOneArray) {
+        if (buffers == null) {
             action.accept(whole);
         } else {
-            whole.split(buffers, action);
+            whole.split(buffers, bytes, action);
         }
     }
 
     /** Sets the bits of the whole from this batch's {@code bitmap}. */
-    void scatter(byte[] bitmap, BitSet whole) {
-        BitSet bits = BitSet.valueOf(bitmap);
-        if (indices == null) {
-            whole.or(bits);
+    void scatter(byte[] bitmap, byte[] whole) {
+        if (indices == null || indices[count - 1] == count - 1) {
+            for (int i = 0; i < bitmap.length; i++) {
+                whole[i] |= bitmap[i];
+            }
             return;
         }
-        for (int i = bits.nextSetBit(0); i >= 0; i = bits.nextSetBit(i + 1)) {
-            whole.set(indices[i]);
+        for (int i = 0; i < count; i++) {
+            whole[indices[i] >>> 3] |= (byte) ((bitmap[i >>> 3] >>> (i & 7) & 1) << (indices[i] & 7));
         }
     }
 
@@ -78,23 +79,25 @@ final class Batch {
     }
 
     /** A null among {@code buffers} stands for {@link #data}. */
-    private void split(byte[][] buffers, Consumer<Batch> action) {
+    private void split(byte[][] buffers, long allBytes, Consumer<Batch> action) {
         Map<byte[], Batch> inPlace = new IdentityHashMap<>();
-        Batch scratch = part(new byte[RUN_BYTES]);
+        Batch scratch = null;
         for (int from = 0, to; from < count; from = to) {
             byte[] buffer = buffers[from] == null ? data : buffers[from];
             long bytes = 0;
             for (to = from; to < count && buffers[to] == buffers[from]; to++) {
-                bytes += ends[to] - Objects.checkFromToIndex(starts[to], ends[to], buffer.length);
+                bytes += ends[to] - starts[to];
             }
             if (to - from >= RUN_VALUES || bytes >= RUN_BYTES) {
-                Batch batch = inPlace.computeIfAbsent(buffer, Batch::part);
+                Batch batch = inPlace.computeIfAbsent(buffer, array -> part(array, RUN_VALUES));
                 for (int i = from; i < to; i++) {
                     batch.add(i, starts[i], ends[i]);
                 }
                 continue;
             }
-            if (scratch.usedBytes() + bytes > SCRATCH_BYTES) {
+            if (scratch == null) {
+                scratch = part(new byte[(int) Math.min(allBytes, SCRATCH_BYTES)], count - from);
+            } else if (scratch.usedBytes() + bytes > scratch.data.length) {
                 action.accept(scratch);
                 scratch.count = 0;
             }
@@ -102,15 +105,15 @@ final class Batch {
                 scratch.addCopy(i, buffer, starts[i], ends[i] - starts[i]);
             }
         }
-        if (scratch.count > 0) {
+        if (scratch != null) {
             action.accept(scratch);
         }
         inPlace.values().forEach(action);
     }
 
-    private static Batch part(byte[] data) {
-        Batch batch = new Batch(data, new int[8], new int[8], 0);
-        batch.indices = new int[8];
+    private static Batch part(byte[] data, int capacity) {
+        Batch batch = new Batch(data, new int[capacity], new int[capacity], 0);
+        batch.indices = new int[capacity];
         return batch;
     }
 
@@ -128,9 +131,6 @@ final class Batch {
 
     private void addCopy(int index, byte[] source, int start, int length) {
         int used = usedBytes();
-        if (used + length > data.length) {
-            data = Arrays.copyOf(data, Math.min(4 * data.length, SCRATCH_BYTES));
-        }
         System.arraycopy(source, start, data, used, length);
         add(index, used, used + length);
     }

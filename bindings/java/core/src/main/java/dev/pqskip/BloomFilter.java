@@ -253,13 +253,13 @@ public final class BloomFilter extends Handle {
 
     /** {@link #mayContainBinary} for each value. */
     public BitSet mayContainBinaries(BinaryValues values) {
-        BitSet present = new BitSet(values.size());
+        byte[] present = Batch.bitmapFor(values.size());
         Batch.forEach(values, batch -> batch.scatter(read(filter -> {
             byte[] bitmap = Batch.bitmapFor(batch.count);
             Native.bloomCheckRanges(filter, batch.data, batch.starts, batch.ends, batch.count, bitmap);
             return bitmap;
         }), present));
-        return present;
+        return BitSet.valueOf(present);
     }
 
     /** Inserts a string, as UTF-8. */

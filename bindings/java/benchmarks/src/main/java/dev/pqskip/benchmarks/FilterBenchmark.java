@@ -36,7 +36,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OperationsPerInvocation(FilterBenchmark.BATCH)
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
-@Fork(value = 1, jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+@Fork(value = 2, jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
 public class FilterBenchmark {
     static final int BATCH = 4096;
     private static final int BATCHES = 16;
@@ -44,7 +44,8 @@ public class FilterBenchmark {
     private static final int FILTER_VALUES = 100_000;
 
     /** The same values in the form that each side takes, made beforehand for both. */
-    private record Batch(long[] longs, Binary[] binaries, BinaryValues page, BinaryValues separate) {}
+    private record Batch(
+            long[] longs, Binary[] binaries, BinaryValues page, BinaryValues adapted, BinaryValues separate) {}
 
     private final Batch[] batches = new Batch[BATCHES];
     private int turn;
@@ -117,6 +118,11 @@ public class FilterBenchmark {
     }
 
     @Benchmark
+    public BitSet checkStringsThroughAnAdapterPqskip() {
+        return ours.mayContainBinaries(next().adapted);
+    }
+
+    @Benchmark
     public BitSet checkStringsInSeparateArraysPqskip() {
         return ours.mayContainBinaries(next().separate);
     }
@@ -168,6 +174,7 @@ public class FilterBenchmark {
                 random.longs(BATCH).toArray(),
                 binaries,
                 BinaryValues.ofOffsets(data, offsets, BATCH),
+                BinaryValues.of(BATCH, i -> data, i -> offsets[i], i -> offsets[i + 1]),
                 BinaryValues.of(separate));
     }
 }
