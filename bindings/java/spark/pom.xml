@@ -19,6 +19,8 @@
     <spark.version>4.0.4</spark.version>
     <parquet.version>1.15.2</parquet.version>
     <hadoop.version>3.4.1</hadoop.version>
+    <!-- How often the benchmark times each search. -->
+    <runs>9</runs>
     <spark.jvm.options>
       --enable-native-access=ALL-UNNAMED -Xmx1g
       --add-opens=java.base/java.lang=ALL-UNNAMED
@@ -56,7 +58,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${spark.jvm.options} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-Xcheck:jni ${spark.jvm.options} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
@@ -122,29 +124,45 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>benchmark</id>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <classpathScope>test</classpathScope>
-              <commandlineArgs>
-                ${spark.jvm.options} -classpath %classpath dev.pqskip.spark.SearchBenchmark ${search}
-              </commandlineArgs>
-              <environmentVariables>
-                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-              </environmentVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmark</id>
+      <activation>
+        <property>
+          <name>search</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>
+                    ${spark.jvm.options} -Xms1g -XX:+AlwaysPreTouch -Druns=${runs} -classpath %classpath
+                    dev.pqskip.spark.SearchBenchmark ${search}
+                  </commandlineArgs>
+                  <environmentVariables>
+                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>jdk-too-new-for-spark</id>
       <activation>

@@ -36,7 +36,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OperationsPerInvocation(FilterBenchmark.BATCH)
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
-@Fork(value = 2, jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+@Fork(value = 2, jvmArgsAppend = {"--enable-native-access=ALL-UNNAMED", "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch"})
 public class FilterBenchmark {
     static final int BATCH = 4096;
     private static final int BATCHES = 16;

@@ -23,6 +23,7 @@ import static org.apache.parquet.filter2.predicate.FilterApi.notEq;
 import static org.apache.parquet.filter2.predicate.FilterApi.or;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.pqskip.Column;
@@ -128,7 +129,9 @@ class ParquetPrunerTest {
             throws IOException {
         try (ParquetPruner pruner = ParquetPruner.of(filter)) {
             Scan scan = Scan.assertSameRows(file, pruner, filter, List.of(field));
-            assertEquals(List.of(rows, rowGroups), List.of(scan.rows().size(), scan.rowGroups()));
+            assertEquals(rows, scan.rows().size());
+            // Later releases of parquet-java count NaNs, and their files need fewer.
+            assertTrue(scan.rowGroups() <= rowGroups, () -> scan.rowGroups() + " row groups were read");
         }
     }
 

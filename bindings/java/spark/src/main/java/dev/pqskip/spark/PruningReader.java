@@ -6,9 +6,9 @@ import dev.pqskip.RangeReader;
 import dev.pqskip.ReadOptions;
 import dev.pqskip.Verdicts;
 import dev.pqskip.parquet.HadoopFile;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Collectors;
+import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -108,10 +109,18 @@ final class PruningReader extends AbstractFunction1<PartitionedFile, Iterator<In
         return new RunIterator<>(narrowed.runs.list(), run -> plain.apply(partOf(split, run)), () -> {
             try {
                 narrowed.file.checkUnchanged();
+            } catch (FileNotFoundException e) {
+                LOG.debug("{} was deleted after it was opened", split.filePath());
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                // Under ignoreCorruptFiles, Spark would take an I/O or runtime exception for the end of the file.
+                throwUndeclared(new SparkException("pqskip cannot vouch for the row groups that it skipped", e));
             }
         });
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> void throwUndeclared(Exception exception) throws E {
+        throw (E) exception;
     }
 
     private static PartitionedFile partOf(PartitionedFile split, Runs.Run run) {

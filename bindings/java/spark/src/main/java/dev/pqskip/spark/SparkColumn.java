@@ -7,9 +7,9 @@ import static dev.pqskip.PhysicalType.INT64;
 import dev.pqskip.Column;
 import dev.pqskip.ColumnType;
 import dev.pqskip.Footer;
-import dev.pqskip.LogicalType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -48,8 +48,14 @@ record SparkColumn(List<String> path, boolean ignoreCase, DataType type) impleme
             return false;
         }
         DataType read = type instanceof ArrayType array ? array.elementType() : type;
-        return leaf.filter(found -> found.isRepeated() == type instanceof ArrayType && holds(read, found.type()))
+        return leaf.filter(found -> lowerCase(found.column().path()).equals(lowerCase(path)))
+                .filter(found -> found.isRepeated() == type instanceof ArrayType && holds(read, found.type()))
                 .isPresent();
+    }
+
+    /** As Spark matches names. The native library may know the cases of more letters than this JVM does. */
+    private static List<String> lowerCase(List<String> names) {
+        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     }
 
     private static boolean holds(DataType read, ColumnType stored) {

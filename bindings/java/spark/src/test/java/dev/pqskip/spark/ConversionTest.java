@@ -109,6 +109,14 @@ class ConversionTest extends LocalSpark {
         Sessions.with(spark, "spark.sql.caseSensitive", "true", () -> assertFinds(300, table, "upper IS NULL"));
     }
 
+    /** These two cases of one letter came with Unicode 16, so Spark finds no such column, and reads nulls. */
+    @Test
+    void namesThatOnlyANewerUnicodeMatchesDoNot() {
+        Dataset<Row> table =
+                spark.read().schema("id long, `\u1c8a` long").parquet(write(newFolder(), "id", "id AS `\u1c89`"));
+        assertFinds(300, table, "`\u1c8a` IS NULL");
+    }
+
     @Test
     void partitionValuesAndMetadataHideStoredColumnsOfTheSameName() {
         String folder = newFolder();

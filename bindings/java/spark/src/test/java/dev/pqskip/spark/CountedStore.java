@@ -19,6 +19,8 @@ public final class CountedStore extends RawLocalFileSystem {
     static final AtomicLong BYTES = new AtomicLong();
     /** The rename that brings this to 0 kills its task. */
     static final AtomicInteger RENAMES_LEFT = new AtomicInteger();
+    /** The open that brings this to 0 finds its file newer by a second. */
+    static final AtomicInteger OPENS_LEFT = new AtomicInteger();
 
     /** The local file system asks itself for statuses. */
     private final ThreadLocal<Boolean> isInside = ThreadLocal.withInitial(() -> false);
@@ -57,6 +59,9 @@ public final class CountedStore extends RawLocalFileSystem {
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+        if (OPENS_LEFT.decrementAndGet() == 0) {
+            setTimes(path, pathToFile(path).lastModified() + 1000, -1);
+        }
         return new FSDataInputStream(new Counting(uncounted(() -> super.open(path, bufferSize))));
     }
 

@@ -2,12 +2,15 @@ package dev.pqskip.spark;
 
 import static org.apache.spark.sql.functions.col;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -15,10 +18,11 @@ import org.apache.spark.sql.SparkSession;
 
 /** Times a substring search with pqskip and without it. Arguments: PATH COLUMN NEEDLE... */
 final class SearchBenchmark {
-    private static final int RUNS = Integer.getInteger("runs", 9);
+    private static final String PLAIN = "plain";
+    private static final int RUNS = Integer.getInteger("runs");
     private static final int WARM_UPS = RUNS / 2 + 1;
 
-    private record Run(List<String> rows, long skipped, long requests, long bytes, double seconds) {}
+    private record Run(List<String> rows, long skipped, long requests, long bytes, long heap, double seconds) {}
 
     private SearchBenchmark() {}
 
@@ -40,27 +44,32 @@ final class SearchBenchmark {
     }
 
     private static void compare(String needle, Dataset<Row> query) {
-        List<Run> plain = new ArrayList<>();
-        List<Run> pruned = new ArrayList<>();
+        Map<String, List<Run>> runs = new LinkedHashMap<>();
         for (int i = 0; i < WARM_UPS + RUNS; i++) {
-            plain.add(run(query, false));
-            pruned.add(run(query, true));
+            for (String mode : List.of(PLAIN, "4k", "1m")) {
+                runs.computeIfAbsent(mode, key -> new ArrayList<>()).add(run(query, mode));
+            }
         }
-        if (!plain.get(0).rows.equals(pruned.get(0).rows)) {
+        if (runs.values().stream().flatMap(List::stream).map(Run::rows).distinct().count() != 1) {
             throw new AssertionError("the rows differ");
         }
-        print(needle + ", plain ", plain);
-        print(needle + ", pqskip", pruned);
+        runs.forEach((mode, each) -> print(needle + ", " + mode, each));
     }
 
-    private static Run run(Dataset<Row> query, boolean isEnabled) {
-        query.sparkSession().conf().set("spark.pqskip.enabled", isEnabled);
+    /** {@code mode} is {@link #PLAIN}, or pqskip's request cost. */
+    private static Run run(Dataset<Row> query, String mode) {
+        query.sparkSession().conf().set("spark.pqskip.enabled", !mode.equals(PLAIN));
+        query.sparkSession().conf().set("spark.pqskip.requestCost", mode.equals(PLAIN) ? "" : mode);
         CountedStore.REQUESTS.set(0);
         CountedStore.BYTES.set(0);
         long start = System.nanoTime();
         Outcome outcome = Outcome.of(query.select("*"));
+        double seconds = secondsSince(start);
+        // The outcome still holds the plan that ran.
+        System.gc();
+        long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
         long requests = CountedStore.REQUESTS.get();
-        return new Run(outcome.rows(), outcome.skipped(), requests, CountedStore.BYTES.get(), secondsSince(start));
+        return new Run(outcome.rows(), outcome.skipped(), requests, CountedStore.BYTES.get(), heap, seconds);
     }
 
     private static double secondsSince(long start) {
@@ -71,7 +80,8 @@ final class SearchBenchmark {
         Run median = runs.stream().skip(WARM_UPS).sorted(Comparator.comparing(Run::seconds)).toList().get(RUNS / 2);
         System.out.printf(
                 Locale.ROOT,
-                "%s: %d rows, %d row groups skipped, %,d requests, %,d bytes, %.3f s%n",
-                label, median.rows.size(), median.skipped, median.requests, median.bytes, median.seconds);
+                "%s: %d rows, %d row groups skipped, %,d requests, %,d bytes, %.1f MB of heap, %.3f s%n",
+                label, median.rows.size(), median.skipped, median.requests, median.bytes, median.heap / 1e6,
+                median.seconds);
     }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One file that Spark reads in several splits. */
+/** How one file is split, and read in runs. */
 class SplitsTest extends LocalSpark {
     private static final int GROUPS = 16;
     private static final String SPLIT_BYTES = "spark.sql.files.maxPartitionBytes";
@@ -64,6 +64,16 @@ class SplitsTest extends LocalSpark {
             Outcome outcome = assertSameRows(table, "key = xxhash64(1234L)");
             assertEquals(List.of(GROUPS - 1L, 0L), List.of(outcome.skipped(), outcome.warnings()));
         }));
+    }
+
+    @Test
+    void aFileThatChangesAfterItsPruneIsPrunedAgain() {
+        Dataset<Row> table = spark.read().parquet("counted:" + write());
+        Sessions.with(spark, "spark.sql.files.ignoreCorruptFiles", "true", () -> {
+            CountedStore.OPENS_LEFT.set(2);
+            assertEquals(List.of("1234"), Outcome.of(table.where("id = 1234").select("id")).rows());
+            assertTrue(CountedStore.OPENS_LEFT.get() <= -3, "the task ran twice");
+        });
     }
 
     @Test
