@@ -22,6 +22,8 @@ use crate::terminal::{self, Output};
 
 /// Past this many, warnings are only counted. The JSON has them all.
 const MAX_WARNINGS: usize = 20;
+/// Measured. It is below the library's default, since a new process also pays to fault in a large buffer's pages.
+const REQUEST_COST: u64 = 2 << 10;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("predicate").required(true))]
@@ -35,7 +37,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     open: open::Args,
     /// Merge two reads that are at most this far apart. No verdict depends on it
-    #[arg(long, value_name = "BYTES", default_value_t = ReadOptions::default().request_cost)]
+    #[arg(long, value_name = "BYTES", default_value_t = REQUEST_COST)]
     request_cost: u64,
 }
 
