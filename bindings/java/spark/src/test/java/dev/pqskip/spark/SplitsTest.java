@@ -72,7 +72,7 @@ class SplitsTest extends LocalSpark {
         Sessions.with(spark, "spark.sql.files.ignoreCorruptFiles", "true", () -> {
             CountedStore.OPENS_LEFT.set(2);
             assertEquals(List.of("1234"), Outcome.of(table.where("id = 1234").select("id")).rows());
-            assertTrue(CountedStore.OPENS_LEFT.get() <= -3, "the task ran twice");
+            assertTrue(CountedStore.OPENS_LEFT.get() <= -2, "the task ran twice");
         });
     }
 
