@@ -1608,7 +1608,8 @@ pqskip_status pqskip_index_builder_add_column(const pqskip_index_builder *builde
                                               double fpp,
                                               pqskip_error **error);
 
-// Starts the chunk of an indexed leaf in one row group. It serves every kind that the leaf has by now.
+// Starts the chunk of an indexed leaf in one row group. It serves every kind that the leaf has by now. An encrypted
+// chunk is refused, since a sidecar would tell anyone which values it holds.
 pqskip_status pqskip_index_builder_open_chunk(const pqskip_index_builder *builder,
                                               size_t row_group,
                                               size_t leaf,

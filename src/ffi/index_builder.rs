@@ -44,7 +44,8 @@ pub extern "C" fn pqskip_index_builder_add_column(
     call(error, || required(builder, "builder")?.0.add_column(leaf, index_kind(kind)?, fpp))
 }
 
-/// Starts the chunk of an indexed leaf in one row group. It serves every kind that the leaf has by now.
+/// Starts the chunk of an indexed leaf in one row group. It serves every kind that the leaf has by now. An encrypted
+/// chunk is refused, since a sidecar would tell anyone which values it holds.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_index_builder_open_chunk(
     builder: Option<&pqskip_index_builder>,

@@ -121,9 +121,12 @@ impl IndexBuilder {
         Ok(())
     }
 
-    /// Starts the chunk of an indexed leaf in one row group.
+    /// Starts the chunk of an indexed leaf in one row group. An encrypted one is refused, since a sidecar would tell
+    /// anyone which values it holds.
     pub fn chunk(&self, row_group: usize, leaf: usize) -> Result<ChunkBuilder> {
         let (group, column) = (self.0.footer.row_group(row_group)?, self.0.footer.schema().leaf(leaf)?);
+        let is_plain = !group.chunk_of(column).is_encrypted;
+        ensure!(is_plain, Encrypted, "the chunk is encrypted, and a sidecar would reveal its values");
         let sections = self.sections();
         let of_leaf = sections.range((leaf, Content::Values)..=(leaf, Content::Octagrams));
         let wanted: Vec<_> = of_leaf.map(|(&(_, content), section)| (content, section.bits_per_hash)).collect();

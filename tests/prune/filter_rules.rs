@@ -1,5 +1,6 @@
 //! The rules for bloom filters. Each chunk holds 1; a damaged filter is made so that, if probed, it would deny that.
 
+use pqskip::index::{IndexBuilder, IndexKind};
 use pqskip::predicate::{Column, Comparison, Predicate};
 use pqskip::prune::Reason::{Filter, FilterDamaged, MayMatch, NoFilter, Statistics, WriterDistrusted};
 use pqskip::values::PhysicalType::{Boolean, Int64};
@@ -95,6 +96,15 @@ fn an_encrypted_column_keeps() {
         &File::of(x(), [chunk().outer(8, tag(1)), chunk().outer(9, binary("sealed")), chunk()]),
         [(eq(1), &[0, 1])],
     );
+}
+
+#[test]
+fn an_encrypted_column_is_not_indexed() {
+    let file = File::of(x(), [Chunk::default().outer(8, tag(1)), Chunk::default()]).bytes();
+    let builder = IndexBuilder::new(&crate::host::footer(&file), Default::default());
+    builder.add_column(0, IndexKind::Bloom, 0.01).unwrap();
+    assert_eq!(builder.chunk(0, 0).unwrap_err().kind(), pqskip::ErrorKind::Encrypted);
+    assert!(builder.chunk(1, 0).is_ok());
 }
 
 #[test]
