@@ -41,13 +41,13 @@ ROWS = [
     Row("check_long_strings", "Check strings of 128 to 256 bytes"),
     Row("check_one", "Check one i64 per C call", 1 / 1.3),
     Row("add_tokens", "Add a view's tokens", 3, target_case="repetitive"),
-    Row("prune_wide", "Open a wide file, and prune on one column", 1.5),
+    Row("prune_wide", "Open a wide file, and prune", 1.5),
     Row("prune_lookup", "A lookup, from a closed file", 5),
     Row("prune_in_20", "An IN of 20, from a closed file", 1),
     Row("reopen_many", "Reopen and prune a table", 10),
-    Row("index_bloom", "pqskip index --bloom", 0.5),
-    Row("index_tokens", "pqskip index --tokens", 0.5),
-    Row("index_substrings", "pqskip index --substrings"),
+    Row("index_bloom", "index --bloom, over only decoding", 0.5),
+    Row("index_tokens", "index --tokens, over only decoding", 0.5),
+    Row("index_substrings", "index --substrings, over only decoding"),
 ]
 
 OURS = "pqskip"
