@@ -7,12 +7,12 @@ use crate::{Error, Result};
 
 /// Makes room for `additional` more items.
 pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
-    let bytes = items.len().saturating_add(additional).saturating_mul(size_of::<T>());
-    items.try_reserve(additional).map_err(|_| out_of_memory(bytes))
+    let reserved = items.try_reserve(additional);
+    reserved.map_err(|_| out_of_memory(items.len().saturating_add(additional).saturating_mul(size_of::<T>())))
 }
 
 #[cold]
-fn out_of_memory(bytes: usize) -> Error {
+pub(crate) fn out_of_memory(bytes: usize) -> Error {
     error!(OutOfMemory, "cannot allocate {bytes} bytes")
 }
 
@@ -39,12 +39,19 @@ pub(crate) fn copy<T: Clone>(items: &[T]) -> Result<Vec<T>> {
 
 /// `bytes` with room for just `capacity` in all: in their own allocation if nothing else shares it, else as a copy.
 pub(crate) fn grown(bytes: Bytes, capacity: usize) -> Result<Vec<u8>> {
-    let (mut owned, to_copy) =
-        bytes.try_into_mut().map_or_else(|shared| (Vec::new(), shared), |own| (own.into(), Bytes::new()));
-    owned.shrink_to(capacity);
-    owned.try_reserve_exact(capacity - owned.len()).map_err(|_| out_of_memory(capacity))?;
-    owned.extend_from_slice(&to_copy);
-    Ok(owned)
+    match bytes.try_into_mut() {
+        Ok(unshared) => {
+            let mut owned = Vec::from(unshared);
+            owned.shrink_to(capacity);
+            owned.try_reserve_exact(capacity - owned.len()).map_err(|_| out_of_memory(capacity))?;
+            Ok(owned)
+        }
+        Err(shared) => {
+            let mut copy = with_capacity(capacity)?;
+            copy.extend_from_slice(&shared);
+            Ok(copy)
+        }
+    }
 }
 
 /// Appends `item`.

@@ -4,7 +4,7 @@ use bytes::{Buf, Bytes, BytesMut};
 use memmap2::MmapMut;
 
 use super::block::{BLOCK_BYTES, Block};
-use crate::error::{ensure, error};
+use crate::error::ensure;
 use crate::{Result, limits, memory};
 
 /// Random probes of a filter of this size miss the cache of page addresses, unless its pages are huge.
@@ -31,7 +31,7 @@ impl Bitset {
         check_size(bytes)?;
         let length = bytes.next_multiple_of(BLOCK_BYTES);
         if length >= MAPPED_BYTES {
-            let pages = MmapMut::map_anon(length).map_err(|_| error!(OutOfMemory, "cannot allocate {length} bytes"))?;
+            let pages = MmapMut::map_anon(length).map_err(|_| memory::out_of_memory(length))?;
             // Only a hint, which a system without huge pages refuses.
             #[cfg(target_os = "linux")]
             let _ = pages.advise(memmap2::Advice::HugePage);

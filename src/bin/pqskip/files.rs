@@ -110,6 +110,7 @@ impl Paths {
                     Ok(entry) => {
                         let absolute = match entry.depth() {
                             0 => absolute_root.clone(),
+                            // The usual case, in which no path has to be parsed.
                             1 => absolute_root.join(entry.file_name()),
                             _ => absolute_root.join(entry.path().strip_prefix(root).unwrap_or(entry.path())),
                         };

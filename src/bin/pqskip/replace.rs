@@ -15,7 +15,7 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Res
     // The umask narrows these, as it does for any new file.
     let permissions = Permissions::from_mode(0o666);
     let draft = tempfile::Builder::new().prefix(".pqskip-").permissions(permissions).tempfile_in(folder)?;
-    let mut buffered = BufWriter::with_capacity(256 << 10, draft.as_file());
+    let mut buffered = BufWriter::new(draft.as_file());
     write(&mut buffered)?;
     buffered.into_inner()?.sync_all()?;
     draft.persist(path)?;

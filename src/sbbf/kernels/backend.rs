@@ -117,7 +117,21 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(i32: u32, f32: u32, i64: u64, f64: u64);
+numbers!(i32: u32, i64: u64);
+
+impl Key for f32 {
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        self.to_bits().cast_signed().hash()
+    }
+}
+
+impl Key for f64 {
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        self.to_bits().cast_signed().hash()
+    }
+}
 
 impl Key for &[u8] {
     #[inline(always)]

@@ -72,7 +72,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
     }
     output.finish()?;
     let outcome = opened.outcome();
-    // The process ends here, and freeing a large table piece by piece would take a tenth of the run.
+    // The process ends here, and freeing a large table piece by piece is slow.
     mem::forget(reports);
     mem::forget((answers, opened));
     Ok(outcome)
