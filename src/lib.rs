@@ -29,7 +29,7 @@ mod error;
 pub mod limits;
 mod memory;
 pub mod push;
-mod sort;
+pub mod rows;
 mod stored;
 mod thrift;
 
@@ -42,6 +42,8 @@ pub mod footer;
 
 pub mod predicate;
 
+mod statistics;
+
 pub mod index;
 
 pub mod prune;
@@ -49,6 +51,9 @@ pub mod prune;
 pub mod dataset;
 
 mod ffi;
+
+#[cfg(feature = "host")]
+pub mod host;
 
 pub use bytes::Bytes;
 pub use error::{Error, ErrorKind, Result};

@@ -1,5 +1,6 @@
 //! The union schema: which columns the files have between them.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
@@ -7,7 +8,6 @@ use std::sync::Arc;
 use super::drift::{DriftGroup, Shape, Slot};
 use super::{File, readable};
 use crate::footer::{ColumnType, Footer, Schema, write_path};
-use crate::sort;
 
 /// A column of one or more files. Leaves are the same column if they have the same
 /// [`column_path`](crate::footer::Leaf::column_path), and all or none of them are repeated.
@@ -152,7 +152,7 @@ impl<'a> Builder<'a> {
     fn finish(self) -> Union {
         let Self { mut columns, mut groups, .. } = self;
         // The sorts are stable, so a tie goes to what the listing has first.
-        sort::by_number(&mut groups, |(_, files)| usize::MAX - files.len());
+        groups.sort_by_key(|(_, files)| Reverse(files.len()));
         let mut place_of_type = HashMap::new();
         for (shape, files) in &groups {
             for slot in shape.slots.iter() {
@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
         }
         let readable_files: usize = groups.iter().map(|(_, files)| files.len()).sum();
         for column in &mut columns {
-            sort::by_number(&mut column.types, |&(_, files)| usize::MAX - files);
+            column.types.sort_by_key(|&(_, files)| Reverse(files));
             column.is_nullable |= column.file_count() < readable_files;
         }
         Union { columns, groups: DriftGroup::against_the_first(groups) }

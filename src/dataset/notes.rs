@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::{Dataset, readable};
 use crate::footer::{FilterStatus, Footer, RowGroup};
-use crate::sort;
 
 /// Where even a file's largest row group is smaller, opening and seeking cost more than reading.
 const SMALL_ROW_GROUP_BYTES: u64 = 1 << 20;
@@ -165,7 +164,7 @@ impl Notes<'_> {
     fn on_missing_columns(&mut self) {
         let columns = self.dataset.columns();
         let mut groups: Vec<_> = self.dataset.drift_groups().iter().collect();
-        sort::by_number(&mut groups, |group| group.files()[0]);
+        groups.sort_by_key(|group| group.files()[0]);
         // How many groups from the start have each column. The next one holds the first file that lacks it.
         let mut runs = vec![0; columns.len()];
         for (place, group) in groups.iter().enumerate() {

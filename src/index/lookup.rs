@@ -7,9 +7,10 @@ use std::slice;
 use super::directory::{Content, Directory};
 use super::pages::Pages;
 use crate::Result;
-use crate::predicate::{BoundTest, TextNeeds};
+use crate::predicate::BoundTest;
 use crate::push::Inbox;
 use crate::sbbf::block_contains;
+use crate::text::TextNeeds;
 
 /// Each key costs a read, and more than this many of one kind add little.
 const MAX_KEYS_PER_SECTION: usize = 64;

@@ -3,13 +3,13 @@
 use std::ops::Bound;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::condition::sorted_distinct;
 use super::tree::Text;
-use super::{Binding, Column, Condition, Domain, Meaning, Scalar, ScalarList, TextNeeds, ValueSet};
+use super::value_set::sorted_distinct;
+use super::{Binding, Column, Condition, Domain, Meaning, Scalar, ScalarList, ValueSet};
 use crate::error::{ensure, error};
 use crate::footer::Leaf;
 use crate::sbbf::Sbbf;
-use crate::text::{Pins, TextPattern};
+use crate::text::{Pins, TextNeeds, TextPattern};
 use crate::{Error, Result, memory};
 
 /// The longest IN list whose values are looked up by their tokens. A bloom index serves any length.
@@ -81,7 +81,7 @@ impl Ask {
     fn bind(&self, domain: Domain) -> Result<BoundTest> {
         let mut pattern = None;
         let condition = match self {
-            Self::AnyOf(lists) => any_of(lists.iter().flat_map(ScalarList::as_slice), domain)?.into_condition(),
+            Self::AnyOf(lists) => Condition::any_of(any_of(lists.iter().flat_map(ScalarList::as_slice), domain)?),
             Self::NoneOf(list) => none_of(list.as_slice(), domain)?,
             Self::Below(high, inclusive) => match bind(high, domain)? {
                 Binding::Null => Condition::Never,
@@ -102,7 +102,7 @@ impl Ask {
             Self::ListContains(value) => {
                 let is_null = matches!(bind(value, domain)?, Binding::Null);
                 ensure!(!is_null, InvalidArgument, "engines disagree on whether a list may contain NULL");
-                any_of([value], domain)?.into_condition()
+                Condition::any_of(any_of([value], domain)?)
             }
             Self::Text(text) | Self::NotText(text) => {
                 ensure!(domain.meaning == Meaning::Bytes, InvalidArgument, "it holds no text to match");
@@ -143,7 +143,7 @@ impl Text {
             Self::Like { ref pattern, escape, ignore_case } => match TextPattern::like(pattern, escape, ignore_case) {
                 Err(declined) => return Ok((Condition::Always, Some(Err(declined)))),
                 Ok(pattern) => match pattern.exact() {
-                    Some(text) => return Ok((any_of([&Scalar::string(text)], domain)?.into_condition(), None)),
+                    Some(text) => return Ok((Condition::any_of(any_of([&Scalar::string(text)], domain)?), None)),
                     None if pattern.prefix().0.is_empty() => (Condition::Always, pattern, ignore_case),
                     None => (Condition::has_prefix(pattern.prefix().0, domain), pattern, ignore_case),
                 },

@@ -1,11 +1,11 @@
 //! Checks a chunk's stored values against everything that a prune would believe of them.
 
-use super::statistics::Evidence;
 use crate::Result;
 use crate::footer::{ColumnType, Footer, Leaf, Order, Statistics};
 use crate::index::{Content, Index, IndexKind};
 use crate::predicate::{Bounds, Domain, Key};
 use crate::sbbf::{self, Sbbf};
+use crate::statistics::Summary;
 use crate::text::TextCollector;
 use crate::values::{BinaryView, PhysicalType};
 
@@ -19,7 +19,7 @@ pub struct ChunkAudit<'a> {
     column: ColumnType,
     domain: Option<Domain>,
     is_repeated: bool,
-    evidence: Evidence,
+    evidence: Summary,
     /// Bounds as written, where `evidence` has none.
     unused_bounds: Option<Bounds>,
     filter: Option<Sbbf>,
@@ -52,7 +52,7 @@ impl<'a> ChunkAudit<'a> {
         let [tokens, substrings] = [IndexKind::Tokens, IndexKind::Substrings]
             .map(|kind| index.is_some_and(|index| index.rate_of(leaf, kind).is_some()));
         let chunk = group.chunk_of(column);
-        let evidence = Evidence::of(footer, group, column, &chunk);
+        let evidence = Summary::of_chunk(footer, group, column, &chunk);
         Ok(Self {
             row_group,
             leaf,
@@ -157,7 +157,7 @@ impl<'a> ChunkAudit<'a> {
 }
 
 /// The bounds in the type's own order, if they are inverted or their writer is distrusted.
-fn unused_bounds(leaf: Leaf<'_>, statistics: &Statistics<'_>, evidence: &Evidence) -> Option<Bounds> {
+fn unused_bounds(leaf: Leaf<'_>, statistics: &Statistics<'_>, evidence: &Summary) -> Option<Bounds> {
     let column = leaf.column_type();
     let has_order = leaf.order() == Order::TypeDefined && column.physical != PhysicalType::Int96;
     let domain = Domain::of(column).filter(|_| has_order && evidence.bounds.is_none())?;

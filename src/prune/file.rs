@@ -6,12 +6,12 @@ use super::doubt::{self, Doubt, Question, State};
 use super::filters::{self, FilterProbe};
 use super::plan::{Answer, Planned};
 use super::sidecar::IndexProbe;
-use super::statistics::Evidence;
 use super::{Reason, Verdict, Verdicts};
 use crate::footer::{Chunk, Footer};
 use crate::index::Sidecar;
 use crate::predicate::{Logic, Predicate};
 use crate::push::Inbox;
+use crate::statistics::Summary;
 
 pub(crate) struct FilePrune {
     /// The file's source. Its sidecar's is the next.
@@ -39,7 +39,7 @@ impl FilePrune {
                 return Logic::Leaf(State::Settled(Reason::NoRows.into()));
             }
             // Tests of one column tend to stand together.
-            let mut latest = (usize::MAX, Evidence::default());
+            let mut latest = (usize::MAX, Summary::default());
             let mut chunk = Chunk::default();
             let asked_before = questions.len();
             let doubt = doubt::reduce(&form.logic, &mut |test| {
@@ -50,7 +50,7 @@ impl FilePrune {
                 let answer = planned.answer(|leaf| {
                     if latest.0 != leaf.index() {
                         chunk = group.chunk_of(leaf);
-                        latest = (leaf.index(), Evidence::of(footer, group, leaf, &chunk));
+                        latest = (leaf.index(), Summary::of_chunk(footer, group, leaf, &chunk));
                     }
                     &latest.1
                 });

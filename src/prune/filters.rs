@@ -7,7 +7,7 @@ use crate::footer::{FilterStatus, Footer, Leaf};
 use crate::push::{Inbox, Range};
 use crate::sbbf::header::Header;
 use crate::sbbf::{BLOCK_BYTES, FilterRead, block_contains, block_index};
-use crate::{Error, Result, sort};
+use crate::{Error, Result};
 
 /// A bitset this small is always read whole, and checked for being empty: a writer that fails to fill its filter
 /// also sizes it for no values.
@@ -63,7 +63,7 @@ pub(super) fn settle_without_reading(
 /// One probe for each chunk that `open` questions ask about.
 pub(super) fn plan(mut open: Vec<usize>, questions: &[Question], leaf_count: usize) -> Vec<FilterProbe> {
     let chunk = |index: &usize| questions[*index].row_group * leaf_count + questions[*index].leaf;
-    sort::by_number(&mut open, chunk);
+    open.sort_by_key(chunk);
     let probe = |asking: &[usize]| {
         let read = questions[asking[0]].filter.clone().ok()?;
         Some(FilterProbe { read, asking: asking.iter().map(|&question| Asking { question, unread: None }).collect() })

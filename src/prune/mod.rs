@@ -8,7 +8,6 @@ mod file;
 mod filters;
 mod plan;
 mod sidecar;
-mod statistics;
 mod verdict;
 
 pub use audit::ChunkAudit;

@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::statistics::Evidence;
 use super::{Reason, Verdict};
 use crate::error::error;
 use crate::footer::{Leaf, Schema};
 use crate::predicate::{Ask, BoundTest, Condition, Possible, Test};
+use crate::statistics::Summary;
 use crate::{ErrorKind, Result};
 
 /// A test, for the row groups of one file.
@@ -67,7 +67,7 @@ impl<'a> Planned<'a> {
     }
 
     /// `evidence` gives what the statistics of a leaf prove in the row group at hand.
-    pub(super) fn answer<'e>(&self, evidence: impl FnOnce(Leaf<'a>) -> &'e Evidence) -> Answer<'_> {
+    pub(super) fn answer<'e>(&self, evidence: impl FnOnce(Leaf<'a>) -> &'e Summary) -> Answer<'_> {
         let skip_if = |proven: bool| Answer::Settled(if proven { Reason::Statistics } else { Reason::MayMatch }.into());
         let (leaf, evidence, test) = match self {
             Self::Settled(verdict) => return Answer::Settled(verdict.clone()),

@@ -6,9 +6,10 @@ use std::hint::black_box;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::exit::{Failure, Outcome};
-use crate::files::{DataFile, Listing};
+use crate::exit::Outcome;
 use crate::terminal::{self, Output};
+use pqskip::host::Failure;
+use pqskip::host::listing::{DataFile, Listing};
 
 /// Bounds what is open and in memory at once, while leaving threads something to take up.
 const FILES_PER_THREAD: usize = 4;

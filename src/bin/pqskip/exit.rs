@@ -1,7 +1,8 @@
 //! How a subcommand ends, and the exit status for each way.
 
-use std::fmt::Display;
 use std::process::ExitCode;
+
+use pqskip::host::Failure;
 
 use crate::terminal;
 
@@ -22,32 +23,14 @@ impl Outcome {
     }
 }
 
-/// A subcommand stopped early.
-#[derive(Debug)]
-pub(crate) enum Failure {
-    /// A wrong call or predicate.
-    Usage(String),
-    Failed(String),
-}
-
-impl Failure {
-    pub(crate) fn usage(message: impl Display) -> Self {
-        Self::Usage(message.to_string())
-    }
-
-    pub(crate) fn failed(message: impl Display) -> Self {
-        Self::Failed(message.to_string())
-    }
-}
-
 /// Prints a failure, and gives the status to exit with.
 pub(crate) fn status(end: Result<Outcome, Failure>) -> ExitCode {
-    if let Err(Failure::Usage(message) | Failure::Failed(message)) = &end {
-        terminal::error(message);
+    if let Err(failure) = &end {
+        terminal::error(failure);
     }
     ExitCode::from(match end {
         Ok(Outcome::Done) => 0,
-        Ok(Outcome::SomeFilesFailed) | Err(Failure::Failed(_)) => 1,
         Err(Failure::Usage(_)) => 2,
+        Ok(Outcome::SomeFilesFailed) | Err(_) => 1,
     })
 }

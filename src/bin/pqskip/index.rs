@@ -8,14 +8,16 @@ use pqskip::predicate::Column;
 use pqskip::push::ReadOptions;
 use pqskip::{Error, ErrorKind};
 
-use crate::column_data::ColumnData;
 use crate::each_file::{self, FileError, Report};
-use crate::exit::{Failure, Outcome};
-use crate::files::{DataFile, Paths, shown};
-use crate::names::Names;
-use crate::reads::Reads;
-use crate::replace::replace;
+use crate::exit::Outcome;
+use crate::paths::Paths;
 use crate::terminal::{count, size};
+use pqskip::host::Failure;
+use pqskip::host::decode::ColumnData;
+use pqskip::host::listing::{DataFile, shown};
+use pqskip::host::reads::Reads;
+use pqskip::host::replace::replace;
+use pqskip::host::sql::Names;
 
 #[derive(clap::Args)]
 #[command(

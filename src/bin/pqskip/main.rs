@@ -1,17 +1,12 @@
-//! The `pqskip` command: a host of the library like any other, and the only code that opens files.
+//! The `pqskip` command: arguments and output. The work is done in `pqskip::host`.
 
-mod column_data;
 mod each_file;
 mod exit;
-mod files;
 mod index;
 mod inspect;
-mod names;
 mod open;
+mod paths;
 mod prune;
-mod reads;
-mod replace;
-mod sql;
 mod table;
 mod terminal;
 mod verify;
@@ -22,7 +17,8 @@ use std::sync::LazyLock;
 use clap::{Parser, Subcommand};
 use pqskip::sbbf::Kernel;
 
-use crate::exit::{Failure, Outcome};
+use crate::exit::Outcome;
+use pqskip::host::Failure;
 
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} ({} kernel)", env!("CARGO_PKG_VERSION"), Kernel::active().map_or("no", Kernel::name)));

@@ -8,10 +8,13 @@ use pqskip::dataset::{Dataset, FileEntry};
 use pqskip::limits::MAX_CACHE_BYTES;
 use pqskip::push::{Decoder, ReadOptions};
 
-use crate::exit::{Failure, Outcome};
-use crate::files::{self, DataFile, Listing, Paths, Source};
-use crate::reads::Reads;
-use crate::{replace, terminal};
+use crate::exit::Outcome;
+use crate::paths::Paths;
+use crate::terminal;
+use pqskip::host::Failure;
+use pqskip::host::listing::{self as files, DataFile, Listing, Source};
+use pqskip::host::reads::Reads;
+use pqskip::host::replace;
 
 /// The arguments that `prune` and `inspect` share.
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! Everything that the command prints goes through here, so that no name or value from a file can steer a terminal.
 
 use std::borrow::Cow;
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -9,7 +9,8 @@ use std::time::Duration;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::exit::Failure;
+use pqskip::host::reads::Reads;
+use pqskip::host::{Failure, Observer};
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
@@ -31,16 +32,13 @@ pub(crate) fn safe(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
-/// `bytes` as text, with whatever is not UTF-8 written as `\xff`.
-pub(crate) fn text_of(bytes: &[u8]) -> String {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
+/// Shows a job's warnings on standard error.
+pub(crate) struct Terminal;
+
+impl Observer for Terminal {
+    fn warning(&self, message: &str) {
+        warning(message);
     }
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        _ = write!(text, "{}{}", chunk.valid(), chunk.invalid().escape_ascii());
-    }
-    text
 }
 
 /// Prints one line to standard error.
@@ -155,4 +153,9 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazily<F> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0())
     }
+}
+
+/// What a run read, as a sentence.
+pub(crate) fn reads(Reads { bytes, reads, rounds }: Reads) -> String {
+    format!("Read {} in {} and {}.", size(bytes), count(reads, "read"), count(rounds, "round"))
 }

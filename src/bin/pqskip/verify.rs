@@ -7,12 +7,14 @@ use pqskip::prune::ChunkAudit;
 use pqskip::push::ReadOptions;
 use pqskip::sbbf::Sbbf;
 
-use crate::column_data::ColumnData;
 use crate::each_file::{self, FileError, Report};
-use crate::exit::{Failure, Outcome};
-use crate::files::{DataFile, Paths};
-use crate::reads::Reads;
+use crate::exit::Outcome;
+use crate::paths::Paths;
 use crate::terminal::count;
+use pqskip::host::Failure;
+use pqskip::host::decode::ColumnData;
+use pqskip::host::listing::DataFile;
+use pqskip::host::reads::Reads;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::{Sidecar, Survey, bound, columns_of, filter_status};
 use crate::open::Entry;
-use crate::reads::Reads;
 use crate::terminal::{Lazily, Output};
+use pqskip::host::reads::Reads;
 
 #[derive(Serialize)]
 struct Document<Files> {

@@ -10,9 +10,10 @@ use pqskip::footer::{FilterStatus, RowGroup};
 use pqskip::push::ReadOptions;
 
 use self::sidecar::Sidecar;
-use crate::exit::{Failure, Outcome};
+use crate::exit::Outcome;
 use crate::open::{self, Opened};
 use crate::terminal::Output;
+use pqskip::host::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

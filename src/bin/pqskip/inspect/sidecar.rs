@@ -3,9 +3,9 @@
 use pqskip::index::{Index, IndexedColumn};
 use pqskip::push::ReadOptions;
 
-use crate::files;
 use crate::open::Opened;
 use crate::terminal;
+use pqskip::host::listing as files;
 
 pub(super) struct Sidecar {
     pub(super) path: String,

@@ -36,7 +36,7 @@ pub(super) fn print(survey: &Survey, with_chunks: bool, output: &mut Output) {
     }
     print_notes(survey, output);
     output.line("");
-    output.line(survey.opened.reads);
+    output.line(crate::terminal::reads(survey.opened.reads));
 }
 
 fn number(number: u64) -> String {

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Report;
-use crate::reads::Reads;
 use crate::terminal::{Lazily, Output};
+use pqskip::host::reads::Reads;
 
 #[derive(Serialize)]
 struct Document<Files> {

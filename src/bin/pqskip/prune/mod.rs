@@ -13,12 +13,13 @@ use pqskip::predicate::{Column, Predicate};
 use pqskip::prune::Verdicts;
 use pqskip::push::ReadOptions;
 
-use crate::exit::{Failure, Outcome};
-use crate::files;
-use crate::names::Names;
+use crate::exit::Outcome;
 use crate::open::{self, Entry, Opened};
-use crate::sql::Clause;
 use crate::terminal::{self, Output};
+use pqskip::host::Failure;
+use pqskip::host::listing as files;
+use pqskip::host::sql::Clause;
+use pqskip::host::sql::Names;
 
 /// Past this many, warnings are only counted. The JSON has them all.
 const MAX_WARNINGS: usize = 20;
@@ -88,16 +89,19 @@ fn predicate(clause: &Clause, opened: &Opened) -> Result<Predicate, Failure> {
     let schemas = || opened.dataset.files().iter().flat_map(|file| file.footer()).map(Footer::schema);
     let names = Names::of(schemas());
     let has_seen_all = opened.unreadable_count() == 0;
-    clause.lower(&|parts| match names.resolve(parts) {
-        // An unreadable file may have it. The others lack it, and so are kept.
-        Err(Failure::Usage(message)) if !has_seen_all => {
-            if schemas().next().is_some() {
-                terminal::warning(message);
+    clause.lower(
+        &|parts| match names.resolve(parts) {
+            // An unreadable file may have it. The others lack it, and so are kept.
+            Err(Failure::Usage(message)) if !has_seen_all => {
+                if schemas().next().is_some() {
+                    terminal::warning(message);
+                }
+                Column::new(parts.iter().map(|part| &part.value)).map_err(Failure::usage)
             }
-            Column::new(parts.iter().map(|part| &part.value)).map_err(Failure::usage)
-        }
-        found => found,
-    })
+            found => found,
+        },
+        &terminal::Terminal,
+    )
 }
 
 /// Prints each distinct warning once, however many files it is about.

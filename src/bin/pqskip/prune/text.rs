@@ -6,9 +6,9 @@ use indicatif::HumanCount;
 use pqskip::prune::{Reason, Verdicts};
 
 use super::Report;
-use crate::reads::Reads;
 use crate::table::Table;
 use crate::terminal::{Output, count, size};
+use pqskip::host::reads::Reads;
 
 /// With more files than this, each that is kept gets one line, and the reasons are added up.
 const MAX_FILES_IN_FULL: usize = 10;
@@ -157,7 +157,7 @@ impl<'a> Totals<'a> {
         }
         output.line("");
         output.line(format_args!("Kept {}.", kept.join(", ")));
-        output.line(reads);
+        output.line(crate::terminal::reads(reads));
         if self.reasons.contains_key(&Reason::NoFilter) {
             output.line("`pqskip index` builds bloom, tokens and substrings indexes without rewriting the files.");
         }

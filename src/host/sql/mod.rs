@@ -2,18 +2,21 @@
 
 mod literal;
 mod lower;
+mod names;
+
+pub use names::Names;
 
 use std::mem::ManuallyDrop;
 use std::thread;
 
-use pqskip::limits::MAX_PREDICATE_NODES;
-use pqskip::predicate::{Column, Predicate};
+use crate::limits::MAX_PREDICATE_NODES;
+use crate::predicate::{Column, Predicate};
 use sqlparser::ast::{Expr, Ident};
 use sqlparser::keywords::{Keyword, RESERVED_FOR_IDENTIFIER};
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer};
 
-use crate::exit::Failure;
+use crate::host::{Failure, Observer};
 
 /// Parentheses within parentheses. Those around the operands of a chain add no depth to a predicate.
 const MAX_NESTING: usize = 2000;
@@ -24,7 +27,7 @@ const STACK_BYTES_PER_WORD: usize = 256;
 
 /// Standard SQL, in which no name is special, with names in backquotes too.
 #[derive(Debug)]
-pub(crate) struct Dialect;
+struct Dialect;
 
 impl sqlparser::dialect::Dialect for Dialect {
     fn is_identifier_start(&self, c: char) -> bool {
@@ -46,7 +49,7 @@ impl sqlparser::dialect::Dialect for Dialect {
 }
 
 /// A parsed WHERE clause.
-pub(crate) struct Clause {
+pub struct Clause {
     /// A chain of operators is a tree as deep as the chain is long, and dropping it would recurse.
     tree: ManuallyDrop<Expr>,
     /// Enough to walk the deepest tree that its words could make.
@@ -54,7 +57,7 @@ pub(crate) struct Clause {
 }
 
 impl Clause {
-    pub(crate) fn parse(text: &str) -> Result<Self, Failure> {
+    pub fn parse(text: &str) -> Result<Self, Failure> {
         let tokens = Tokenizer::new(&Dialect, text).tokenize_with_location().map_err(|error| syntax(error.into()))?;
         let words = tokens.iter().filter(|token| may_add_depth(token)).count();
         let limit = MAX_PREDICATE_NODES * WORDS_PER_NODE;
@@ -73,11 +76,12 @@ impl Clause {
     }
 
     /// The predicate, with each name found by `resolve`. It warns of each part that cannot prune.
-    pub(crate) fn lower(
+    pub fn lower(
         &self,
         resolve: &(dyn Fn(&[Ident]) -> Result<Column, Failure> + Sync),
+        observer: &dyn Observer,
     ) -> Result<Predicate, Failure> {
-        with_stack(self.stack_bytes, || lower::predicate(&self.tree, resolve))
+        with_stack(self.stack_bytes, || lower::predicate(&self.tree, resolve, observer))
     }
 }
 

@@ -1,29 +1,17 @@
 //! Decides which of a chunk's statistics can be believed.
 
+use super::Summary;
 use crate::footer::{Chunk, ColumnType, Footer, Leaf, LogicalType, Order, RowGroup};
-use crate::predicate::{Bounds, Condition, Domain, Key, Possible};
+use crate::predicate::{Bounds, Domain, Key};
 use crate::values::PhysicalType;
 
-/// What a chunk's statistics prove. The default proves nothing.
-#[derive(Debug, Default)]
-pub(super) struct Evidence {
-    pub(super) no_nulls: bool,
-    pub(super) only_nulls: bool,
-    pub(super) no_nan: bool,
-    /// Whether every value that is not null is NaN.
-    pub(super) only_nan: bool,
-    pub(super) bounds: Option<Bounds>,
-    /// Why the writer's bounds were set aside.
-    pub(super) fault: Option<&'static str>,
-}
-
-impl Evidence {
-    pub(super) fn of(footer: &Footer, group: RowGroup<'_>, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Self {
+impl Summary {
+    pub(crate) fn of_chunk(footer: &Footer, group: RowGroup<'_>, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Self {
         let (column, statistics) = (leaf.column_type(), &chunk.statistics);
         let domain = Domain::of(column);
-        let mut evidence = Self { no_nan: domain.is_some_and(|domain| !domain.is_float()), ..Self::default() };
+        let mut summary = Self { no_nan: domain.is_some_and(|domain| !domain.is_float()), ..Self::default() };
         if chunk.is_encrypted || !chunk.describes_its_leaf {
-            return evidence;
+            return summary;
         }
 
         // Counts that contradict each other or the schema prove nothing.
@@ -34,42 +22,19 @@ impl Evidence {
             Some(nulls) => Some(nulls).filter(|&nulls| Some(nulls) <= values && (leaf.is_nullable() || nulls == 0)),
             None => (!leaf.is_nullable()).then_some(0),
         };
-        evidence.no_nulls = nulls == Some(0);
-        evidence.only_nulls = nulls.is_some() && nulls == values;
-        if !evidence.no_nan
+        summary.no_nulls = nulls == Some(0);
+        summary.only_nulls = nulls.is_some() && nulls == values;
+        if !summary.no_nan
             && let Some(nans) = statistics.nan_count
         {
-            evidence.no_nan = nans == 0 && !has_nan_bound(chunk, domain);
-            evidence.only_nan =
+            summary.no_nan = nans == 0 && !has_nan_bound(chunk, domain);
+            summary.only_nan =
                 nans > 0 && values.is_some() && nulls.and_then(|nulls| nulls.checked_add(nans)) == values;
         }
 
-        evidence.fault = footer.bounds_fault(column);
-        evidence.bounds = domain.filter(|_| evidence.fault.is_none()).and_then(|domain| bounds(leaf, domain, chunk));
-        evidence
-    }
-
-    /// What the statistics lack that might have ruled out `condition`.
-    pub(super) fn shortcoming(&self, condition: &Condition) -> Option<&'static str> {
-        match (condition, &self.bounds) {
-            (Condition::Always, _) => None,
-            (_, None) => Some("has no usable min and max"),
-            (_, bounds) => (!self.no_nan && condition.admits(bounds.as_ref()) == Possible::No)
-                .then_some("may hold NaN, which its min and max leave out"),
-        }
-    }
-
-    /// Whether a value of the chunk may pass `condition`.
-    pub(super) fn admits(&self, condition: &Condition) -> Possible {
-        if self.only_nulls {
-            Possible::No
-        } else if !self.no_nan && condition.admits_nan() {
-            Possible::Yes
-        } else if self.only_nan {
-            Possible::No
-        } else {
-            condition.admits(self.bounds.as_ref())
-        }
+        summary.fault = footer.bounds_fault(column);
+        summary.bounds = domain.filter(|_| summary.fault.is_none()).and_then(|domain| bounds(leaf, domain, chunk));
+        summary
     }
 }
 

@@ -10,6 +10,9 @@ use std::os::unix::fs::FileExt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 
+use crate::footer::{Chunk, Footer, Leaf};
+use crate::values::BinaryView;
+use crate::{Bytes, Error, ErrorKind, Result};
 use parquet::basic::{CompressionCodec, Type as ParquetType};
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
@@ -19,11 +22,8 @@ use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::{ColumnDescriptor, Type};
-use pqskip::footer::{Chunk, Footer, Leaf};
-use pqskip::values::BinaryView;
-use pqskip::{Bytes, Error, ErrorKind, Result};
 
-use crate::files::Source;
+use crate::host::listing::Source;
 
 /// A batch holds on to its pages, so wide rows come a few at a time.
 const BATCH_BYTES: u64 = 256 << 10;
@@ -31,32 +31,27 @@ const MAX_BATCH_ROWS: u64 = 4096;
 const PAGE_HEADER_GUESS: usize = 512;
 
 /// An open file, whose chunks threads may decode side by side.
-pub(crate) struct ColumnData<'a> {
+pub struct ColumnData<'a> {
     footer: &'a Footer,
     file: SharedFile,
 }
 
 /// Some rows of a chunk.
-pub(crate) struct Batch<'a> {
+pub struct Batch<'a> {
     /// Those that are not null, as PLAIN bytes.
-    pub(crate) values: BinaryView<'a>,
-    pub(crate) rows: u64,
+    pub values: BinaryView<'a>,
+    pub rows: u64,
     /// Nulls and, for a leaf in a list, empty lists.
-    pub(crate) nulls: u64,
+    pub nulls: u64,
 }
 
 impl<'a> ColumnData<'a> {
-    pub(crate) fn open(source: &Source, footer: &'a Footer) -> io::Result<Self> {
+    pub fn open(source: &Source, footer: &'a Footer) -> io::Result<Self> {
         Ok(Self { footer, file: SharedFile { file: Arc::new(source.open()?), size: source.size, offset: 0 } })
     }
 
     /// Gives `sink` every row of a chunk. It is an error if they are not as many as the footer says.
-    pub(crate) fn read(
-        &self,
-        row_group: usize,
-        leaf: usize,
-        sink: &mut dyn FnMut(&Batch<'_>) -> Result<()>,
-    ) -> Result<()> {
+    pub fn read(&self, row_group: usize, leaf: usize, sink: &mut dyn FnMut(&Batch<'_>) -> Result<()>) -> Result<()> {
         let (group, leaf) = (self.footer.row_group(row_group)?, self.footer.schema().leaf(leaf)?);
         let (chunk, rows) = (group.chunk(leaf.index())?, group.row_count());
         if rows == 0 {

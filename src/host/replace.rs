@@ -9,7 +9,7 @@ use std::path::Path;
 ///
 /// The bytes go to a hidden file of their own first, so readers of the folder never see them half written, and
 /// of two runs at once the later one wins.
-pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // The umask narrows these, as it does for any new file.

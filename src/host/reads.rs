@@ -1,37 +1,36 @@
 //! Answers a decoder's ranges with positioned reads: exactly those that it asks for.
 
 use std::fs::File;
+use std::io;
 use std::os::unix::fs::FileExt;
-use std::{fmt, io};
 
-use pqskip::push::{Decoder, Range, Step};
+use crate::push::{Decoder, Range, Step};
 
-use crate::files::Source;
-use crate::terminal::{count, size};
+use crate::host::listing::Source;
 
 /// What has been read so far.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub(crate) struct Reads {
-    pub(crate) bytes: u64,
-    pub(crate) reads: u64,
+pub struct Reads {
+    pub bytes: u64,
+    pub reads: u64,
     /// How many times a decoder had to wait. The reads of one round could all be made side by side.
-    pub(crate) rounds: u64,
+    pub rounds: u64,
 }
 
 impl Reads {
     /// Drives a decoder of one source.
-    pub(crate) fn run<T>(&mut self, decoder: Decoder<T>, source: &Source) -> pqskip::Result<T> {
+    pub fn run<T>(&mut self, decoder: Decoder<T>, source: &Source) -> crate::Result<T> {
         self.run_over(decoder, |_| Some(source))
     }
 
     /// Drives a decoder to its end. `source` gives the file for a source's number, once for each round that reads it.
     ///
     /// A round's ranges come sorted by source, so only one file is ever open.
-    pub(crate) fn run_over<'a, T>(
+    pub fn run_over<'a, T>(
         &mut self,
         mut decoder: Decoder<T>,
         mut source: impl FnMut(u64) -> Option<&'a Source>,
-    ) -> pqskip::Result<T> {
+    ) -> crate::Result<T> {
         loop {
             let ranges = match decoder.decode()? {
                 Step::Need(ranges) => ranges,
@@ -61,11 +60,5 @@ impl Reads {
         self.reads += 1;
         self.bytes += range.length;
         Ok(bytes)
-    }
-}
-
-impl fmt::Display for Reads {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Read {} in {} and {}.", size(self.bytes), count(self.reads, "read"), count(self.rounds, "round"))
     }
 }

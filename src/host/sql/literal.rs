@@ -1,12 +1,12 @@
 //! SQL's literals as typed values.
 
+use crate::predicate::Scalar;
+use crate::values::TimeUnit;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
-use pqskip::predicate::Scalar;
-use pqskip::values::TimeUnit;
 use sqlparser::ast::{DataType, Expr, TypedString, UnaryOperator, Value};
 
-use crate::exit::Failure;
+use crate::host::Failure;
 
 const NANOS_PER_DAY: i128 = 86_400_000_000_000;
 const EPOCH: DateTime = Date::constant(1970, 1, 1).at(0, 0, 0, 0);

@@ -1,15 +1,15 @@
 //! Turns a syntax tree into a predicate. Whatever has no counterpart becomes an unknown, which keeps.
 
-use pqskip::limits::MAX_PREDICATE_DEPTH;
-use pqskip::predicate::{Column, Comparison, Predicate, Scalar, ScalarList};
+use crate::limits::MAX_PREDICATE_DEPTH;
+use crate::predicate::{Column, Comparison, Predicate, Scalar, ScalarList};
 use sqlparser::ast::{
     BinaryOperator, Expr, Function, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, InTarget, UnaryOperator,
     Value,
 };
 
 use super::literal;
-use crate::exit::Failure;
-use crate::terminal;
+use crate::host::Failure;
+use crate::host::Observer;
 
 /// How much of an expression a message quotes.
 const QUOTED_CHARS: usize = 60;
@@ -17,8 +17,9 @@ const QUOTED_CHARS: usize = 60;
 pub(super) fn predicate(
     tree: &Expr,
     resolve: &dyn Fn(&[Ident]) -> Result<Column, Failure>,
+    observer: &dyn Observer,
 ) -> Result<Predicate, Failure> {
-    Lowering { resolve, is_negated: false, depth: 0 }.condition(tree)
+    Lowering { resolve, observer, is_negated: false, depth: 0 }.condition(tree)
 }
 
 /// `expr` without its parentheses.
@@ -42,8 +43,8 @@ impl From<Failure> for Stop {
     }
 }
 
-impl From<pqskip::Error> for Stop {
-    fn from(error: pqskip::Error) -> Self {
+impl From<crate::Error> for Stop {
+    fn from(error: crate::Error) -> Self {
         Self::Wrong(Failure::usage(error))
     }
 }
@@ -51,6 +52,7 @@ impl From<pqskip::Error> for Stop {
 #[derive(Clone, Copy)]
 struct Lowering<'a> {
     resolve: &'a dyn Fn(&[Ident]) -> Result<Column, Failure>,
+    observer: &'a dyn Observer,
     /// Whether an odd number of NOTs stand above.
     is_negated: bool,
     depth: u64,
@@ -65,7 +67,7 @@ impl Lowering<'_> {
             Stop::Wrong(failure) => Err(failure),
             Stop::Unusable(why) => {
                 let reason = format!("`{}` cannot prune: {why}", abridged(bare(expr)));
-                terminal::warning(&reason);
+                self.observer.warning(&reason);
                 Ok(Predicate::unknown_because(&reason))
             }
         })

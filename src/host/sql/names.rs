@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use pqskip::footer::Schema;
-use pqskip::predicate::Column;
+use crate::footer::Schema;
+use crate::predicate::Column;
 use sqlparser::ast::Ident;
 
 use sqlparser::parser::Parser;
 
-use crate::exit::Failure;
-use crate::sql::Dialect;
+use crate::host::Failure;
+use crate::host::sql::Dialect;
 
 const NEAREST_NAMES: usize = 5;
 
 /// The path of every leaf and group that some file has.
-pub(crate) struct Names<'a> {
+pub struct Names<'a> {
     /// The root is first.
     fields: Vec<Field<'a>>,
     /// From a field and a lower-cased name to its children of that name.
@@ -29,7 +29,7 @@ struct Field<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub(crate) fn of(schemas: impl IntoIterator<Item = &'a Schema>) -> Self {
+    pub fn of(schemas: impl IntoIterator<Item = &'a Schema>) -> Self {
         let root = Field { parent: 0, name: "" };
         let mut names = Self { fields: vec![root], children: HashMap::new(), leaves: BTreeSet::new() };
         let mut seen = HashSet::new();
@@ -43,7 +43,7 @@ impl<'a> Names<'a> {
     }
 
     /// The column that an option names: as SQL writes it or, failing that, by its name as it stands.
-    pub(crate) fn resolve_option(&self, text: &str) -> Result<Column, Failure> {
+    pub fn resolve_option(&self, text: &str) -> Result<Column, Failure> {
         let as_it_stands = || self.resolve(&[Ident::new(text)]);
         match Parser::new(&Dialect).try_with_sql(text).and_then(|mut sql| sql.parse_multipart_identifier()) {
             Ok(parts) => self.resolve(&parts).or_else(|failure| as_it_stands().map_err(|_| failure)),
@@ -54,7 +54,7 @@ impl<'a> Names<'a> {
     /// The column with this path. An unquoted part may differ in letter case, if that leaves no doubt.
     ///
     /// Files that spell the name in another case then lack the column, and so are kept.
-    pub(crate) fn resolve(&self, parts: &[Ident]) -> Result<Column, Failure> {
+    pub fn resolve(&self, parts: &[Ident]) -> Result<Column, Failure> {
         let mut found = vec![0];
         for part in parts {
             let lower = part.value.to_lowercase();

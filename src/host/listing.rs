@@ -2,39 +2,37 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
+use std::fmt::{self, Write as _};
 use std::fs::{self, File, Metadata};
+use std::io;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
-use pqskip::footer::FileTags;
+use crate::footer::FileTags;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::exit::Failure;
-use crate::terminal;
+use crate::host::Failure;
+use crate::host::Observer;
 
 /// Descriptors that the search may hold, however deep the tree is.
 const MAX_OPEN_FOLDERS: usize = 10;
 const FILES_PER_TASK: usize = 256;
 
-/// The arguments that every subcommand takes.
-#[derive(clap::Args)]
-pub(crate) struct Paths {
+/// What to list.
+pub struct Paths {
     /// Parquet files, or directories to search
-    #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// Sidecars are under DIR, not in _pqskip/ beside each file
-    #[arg(long, value_name = "DIR")]
-    index_dir: Option<PathBuf>,
+    pub index_dir: Option<PathBuf>,
 }
 
 /// One version of a file: the one that stood at its path when it was listed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Source {
-    pub(crate) path: PathBuf,
-    pub(crate) size: u64,
+pub struct Source {
+    pub path: PathBuf,
+    pub size: u64,
     /// Seconds and nanoseconds since 1970.
     mtime: (i64, i64),
     inode: u64,
@@ -42,44 +40,43 @@ pub(crate) struct Source {
 
 /// A file that should be Parquet.
 #[derive(Debug)]
-pub(crate) struct DataFile {
-    pub(crate) source: Source,
+pub struct DataFile {
+    pub source: Source,
     /// Its path from the root, which does not depend on the working directory.
-    pub(crate) absolute: PathBuf,
+    pub absolute: PathBuf,
     /// Where its sidecar is, or would be.
-    pub(crate) sidecar_path: PathBuf,
-    pub(crate) sidecar: Option<Source>,
+    pub sidecar_path: PathBuf,
+    pub sidecar: Option<Source>,
 }
 
 /// A path that could not be listed.
 #[derive(Debug)]
-pub(crate) struct Unlisted {
-    pub(crate) path: PathBuf,
-    pub(crate) reason: String,
+pub struct Unlisted {
+    pub path: PathBuf,
+    pub reason: String,
     /// How many files were listed before it.
-    pub(crate) place: usize,
+    pub place: usize,
 }
 
 /// The files, each once: in the order of the PATHs, and by name within a directory.
 #[derive(Debug, Default)]
-pub(crate) struct Listing {
-    pub(crate) files: Vec<DataFile>,
+pub struct Listing {
+    pub files: Vec<DataFile>,
     /// The caller reports these, and exits with 1.
-    pub(crate) unlisted: Vec<Unlisted>,
+    pub unlisted: Vec<Unlisted>,
 }
 
 impl Paths {
     /// It is a failure if there is nothing to list, since an empty answer would read as "no row matches".
-    pub(crate) fn list(&self) -> Result<Listing, Failure> {
-        self.list_without(None)
-    }
-
+    ///
     /// Leaves out `own`, a file of ours that may lie among the data.
-    pub(crate) fn list_without(&self, own: Option<&Source>) -> Result<Listing, Failure> {
+    pub fn list(&self, own: Option<&Source>, observer: &dyn Observer) -> Result<Listing, Failure> {
         // Asking for each file's size and mtime is most of the work, above all on a network.
         let found = self.search().into_par_iter().with_min_len(FILES_PER_TASK);
         let described = found.map_init(SidecarSearch::default, |sidecars, (path, absolute)| {
-            absolute.and_then(|absolute| self.data_file(&path, absolute, sidecars)).map_err(|error| (path, error))
+            absolute
+                .and_then(|absolute| self.data_file(&path, absolute, sidecars, observer))
+                .map_err(|error| (path, error))
         });
         let mut listing = Listing::default();
         for file in described.collect::<Vec<_>>() {
@@ -132,14 +129,20 @@ impl Paths {
         found
     }
 
-    fn data_file(&self, path: &Path, absolute: PathBuf, sidecars: &mut SidecarSearch) -> io::Result<DataFile> {
+    fn data_file(
+        &self,
+        path: &Path,
+        absolute: PathBuf,
+        sidecars: &mut SidecarSearch,
+        observer: &dyn Observer,
+    ) -> io::Result<DataFile> {
         let source = Source::at(path)?;
         let sidecar_path = match &self.index_dir {
             None => sidecar_path(path, None),
             Some(index_dir) => sidecar_path(&absolute, Some(index_dir)),
         };
         let sidecar_path = sidecar_path.map_err(io::Error::other)?;
-        Ok(DataFile { source, absolute, sidecar: sidecars.find(&sidecar_path), sidecar_path })
+        Ok(DataFile { source, absolute, sidecar: sidecars.find(&sidecar_path, observer), sidecar_path })
     }
 }
 
@@ -151,7 +154,7 @@ struct SidecarSearch {
 }
 
 impl SidecarSearch {
-    fn find(&mut self, path: &Path) -> Option<Source> {
+    fn find(&mut self, path: &Path, observer: &dyn Observer) -> Option<Source> {
         let folder = path.parent()?;
         if folder.as_os_str() != self.missing_folder && folder.as_os_str() != self.present_folder {
             let is_missing = matches!(folder.try_exists(), Ok(false));
@@ -162,7 +165,7 @@ impl SidecarSearch {
         }
         let sidecar = Source::at(path).inspect_err(|error| {
             if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) {
-                terminal::warning(format_args!("{}: the sidecar index is ignored: {error}", shown(path)));
+                observer.warning(&format!("{}: the sidecar index is ignored: {error}", shown(path)));
             }
         });
         sidecar.ok()
@@ -186,38 +189,50 @@ fn is_hidden(path: &Path) -> bool {
 }
 
 /// The library's function takes text and changes only ASCII, so each byte of a path can stand as one character.
-fn sidecar_path(file: &Path, index_dir: Option<&Path>) -> pqskip::Result<PathBuf> {
+fn sidecar_path(file: &Path, index_dir: Option<&Path>) -> crate::Result<PathBuf> {
     let widen = |path: &Path| path.as_os_str().as_bytes().iter().copied().map(char::from).collect::<String>();
-    let sidecar = pqskip::index::sidecar_path(&widen(file), index_dir.map(widen).as_deref())?;
+    let sidecar = crate::index::sidecar_path(&widen(file), index_dir.map(widen).as_deref())?;
     Ok(OsString::from_vec(sidecar.chars().map(|c| c as u8).collect()).into())
 }
 
+/// `bytes` as text, with whatever is not UTF-8 written as `\xff`.
+pub fn text_of(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        _ = write!(text, "{}{}", chunk.valid(), chunk.invalid().escape_ascii());
+    }
+    text
+}
+
 /// A path as text, for output.
-pub(crate) fn shown(path: &Path) -> String {
-    terminal::text_of(path.as_os_str().as_bytes())
+pub fn shown(path: &Path) -> String {
+    text_of(path.as_os_str().as_bytes())
 }
 
 impl Source {
     /// The file that stands at `path` now.
-    pub(crate) fn at(path: &Path) -> io::Result<Self> {
+    pub fn at(path: &Path) -> io::Result<Self> {
         let metadata = fs::metadata(path)?;
         // Opening a pipe would wait for its writer.
         if metadata.is_file() { Ok(Self::of(path, &metadata)) } else { Err(io::Error::other("not a regular file")) }
     }
 
     /// Opens the file, unless it has changed since it was listed.
-    pub(crate) fn open(&self) -> io::Result<File> {
+    pub fn open(&self) -> io::Result<File> {
         let file = File::open(&self.path)?;
         self.check_is(&file.metadata()?)?;
         Ok(file)
     }
 
     /// Fails if the file has changed since it was listed.
-    pub(crate) fn check_unchanged(&self) -> io::Result<()> {
+    pub fn check_unchanged(&self) -> io::Result<()> {
         self.check_is(&fs::metadata(&self.path)?)
     }
 
-    pub(crate) fn tags(&self) -> FileTags {
+    pub fn tags(&self) -> FileTags {
         let (seconds, nanos) = self.mtime;
         FileTags { mtime_ms: Some(seconds.saturating_mul(1000).saturating_add(nanos / 1_000_000)), etag: None }
     }

@@ -1,0 +1,18 @@
+//! A complete host of the library, and the only code with I/O. It needs the `host` feature.
+//!
+//! It uses the same calls as any engine. It prints nothing and never exits: results are returned, and warnings and
+//! progress go to an [`Observer`].
+
+mod error;
+mod observer;
+
+pub mod listing;
+pub mod reads;
+pub mod replace;
+
+pub mod sql;
+
+pub mod decode;
+
+pub use error::Failure;
+pub use observer::{Observer, Quiet};
