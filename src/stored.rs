@@ -9,8 +9,20 @@ use crate::{Result, limits, memory};
 pub(crate) struct Format {
     pub(crate) name: &'static str,
     pub(crate) magic: [u8; 8],
+    /// The version that is written. Every one from 1 up to it is read.
     pub(crate) version: u32,
     pub(crate) max_body_bytes: u64,
+}
+
+/// What a file's first bytes say of it. Only one that is `Readable` may be replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Recognized {
+    /// It is not of this format.
+    Foreign,
+    /// It is of a version that this release reads, though it may be damaged.
+    Readable,
+    /// A later release wrote it.
+    Newer,
 }
 
 /// Bytes in a frame before its body.
@@ -30,17 +42,32 @@ impl Format {
         Ok(frame)
     }
 
-    /// The length of the whole frame that `bytes` start with, from its head alone.
-    pub(crate) fn frame_length(&self, bytes: &[u8]) -> Result<u64> {
+    /// What a file is, from its first [`HEAD_BYTES`].
+    pub(crate) fn recognize(&self, head: &[u8]) -> Recognized {
+        match head.strip_prefix(&self.magic).map(<[u8]>::first_chunk) {
+            None => Recognized::Foreign,
+            Some(Some(&version)) if u32::from_le_bytes(version) > self.version => Recognized::Newer,
+            Some(_) => Recognized::Readable,
+        }
+    }
+
+    /// The version of the frame that `bytes` start with, if it is one that this release reads.
+    pub(crate) fn version_of(&self, bytes: &[u8]) -> Result<u32> {
         let name = self.name;
         ensure!(bytes.len() >= HEAD_BYTES && bytes.starts_with(&self.magic), Corrupt, "it is not a pqskip {name}");
         let version = u32::from_le_bytes(field(bytes, 8));
         ensure!(
-            version == self.version,
+            (1..=self.version).contains(&version),
             Unsupported,
-            "the {name} has format version {version}, and this release reads version {}",
+            "the {name} has format version {version}, and this release reads up to version {}",
             self.version
         );
+        Ok(version)
+    }
+
+    /// The length of the whole frame that `bytes` start with, from its head alone.
+    pub(crate) fn frame_length(&self, bytes: &[u8]) -> Result<u64> {
+        self.version_of(bytes)?;
         let body_bytes = u64::from_le_bytes(field(bytes, 16));
         self.check_size(body_bytes)?;
         Ok(HEAD_BYTES as u64 + body_bytes)

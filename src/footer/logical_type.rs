@@ -57,6 +57,9 @@ pub struct ColumnType {
 pub(super) enum Annotation {
     Leaf(LogicalType),
     List,
+    Map,
+    /// Meant for the entries of a map, but old writers also put it on the map itself.
+    MapKeyValue,
 }
 
 const OTHER: Annotation = Annotation::Leaf(LogicalType::Other);
@@ -99,6 +102,7 @@ impl Annotation {
         })?;
         Ok(Self::Leaf(match (member, numbers, flag, unit) {
             (1, ..) => LogicalType::String,
+            (2, ..) => return Ok(Self::Map),
             (3, ..) => return Ok(Self::List),
             (4, ..) => LogicalType::Enum,
             (5, [Some(scale), Some(precision)], ..) => LogicalType::Decimal { precision, scale },
@@ -120,6 +124,8 @@ impl Annotation {
     pub(super) fn converted(code: i32, precision: Option<i32>, scale: Option<i32>) -> Self {
         Self::Leaf(match (code, precision) {
             (0, _) => LogicalType::String,
+            (1, _) => return Self::Map,
+            (2, _) => return Self::MapKeyValue,
             (3, _) => return Self::List,
             (4, _) => LogicalType::Enum,
             (5, Some(precision)) => LogicalType::Decimal { precision, scale: scale.unwrap_or(0) },

@@ -5,12 +5,14 @@
 
 mod chunk;
 mod decoder;
+mod field;
 mod filter;
 mod logical_type;
 mod packed;
 mod parse;
 mod schema;
 mod schema_parse;
+mod schema_source;
 mod tags;
 mod writers;
 
@@ -19,12 +21,13 @@ use std::sync::Arc;
 
 pub use chunk::{Chunk, Statistics};
 pub(crate) use decoder::FooterRead;
+pub(crate) use field::{Field, Lookup, NotFound};
 pub use filter::FilterStatus;
 pub use logical_type::{ColumnType, LogicalType};
 pub(crate) use packed::PackedFooter;
-pub(crate) use parse::SchemaPool;
-pub(crate) use schema::{Field, Lookup, Order, write_path};
-pub use schema::{Leaf, Schema};
+pub use schema::{ArrowSchema, Leaf, Schema};
+pub(crate) use schema::{Order, write_path};
+pub(crate) use schema_source::{SchemaPool, SchemaSource};
 pub use tags::FileTags;
 
 use crate::error::{ensure, error};
@@ -117,6 +120,11 @@ impl Footer {
     /// Footers of one dataset that have the same schema share it, so its address tells schemas apart.
     pub(crate) fn shared_schema(&self) -> &Arc<Schema> {
         &self.0.schema
+    }
+
+    /// Whether it came from a cache of format 1, and so lacks the Arrow schema and where the page indexes lie.
+    pub(crate) fn is_from_first_cache_format(&self) -> bool {
+        self.schema().arrow_schema() == ArrowSchema::Unknown
     }
 
     /// Rows in the file.

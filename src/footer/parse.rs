@@ -1,13 +1,10 @@
 //! Reads the Thrift `FileMetaData`: only the fields that pruning uses.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_64;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
-
-use super::{Chunks, Encoding, Footer, GroupFacts, Schema};
+use super::{ArrowSchema, Chunks, Encoding, Footer, GroupFacts, SchemaPool, SchemaSource};
 use crate::error::{ensure, error};
-use crate::thrift::{self, Reader, Shape};
+use crate::thrift::{self, Malformed, Reader, Shape};
 use crate::{Error, Result, limits, memory};
 
 /// With fewer row groups, learning the shape of each column's chunks costs more than it saves.
@@ -15,43 +12,48 @@ const MIN_GROUPS_FOR_SHAPES: usize = 4;
 /// This bounds their memory, whatever a footer claims.
 const MAX_SHAPES: usize = 50_000;
 
-/// The distinct schemas that have been read, so that files with the same one share it.
-#[derive(Default)]
-pub(crate) struct SchemaPool(HashMap<u64, Arc<Schema>>);
-
-impl SchemaPool {
-    /// As [`Schema::parse`].
-    pub(crate) fn parse(&mut self, elements: &[u8], orders: &[u8]) -> Result<Arc<Schema>> {
-        let key = xxh3_64_with_seed(elements, xxh3_64(orders));
-        if let Some(known) = self.0.get(&key).filter(|known| known.thrift() == (elements, orders)) {
-            return Ok(known.clone());
-        }
-        let schema = Arc::new(Schema::parse(elements, orders)?);
-        self.0.insert(key, schema.clone());
-        Ok(schema)
-    }
-}
+const ARROW_SCHEMA_KEY: &[u8] = b"ARROW:schema";
 
 impl Footer {
     /// Reads the Thrift bytes of a footer, which are within the limit on its size.
     pub(super) fn parse(bytes: Vec<u8>, file_size: u64, schemas: &mut SchemaPool) -> Result<Self> {
         let (mut elements, mut orders, mut created_by, mut groups) = (None, &[][..], None, None);
+        let mut arrow = ArrowSchema::Absent;
         // A signed plaintext footer has more bytes after the struct.
         Reader::new(&bytes).fields(|reader, id, kind| {
             match (id, kind) {
                 (2, thrift::LIST) => elements = Some(reader.raw(kind)?),
                 (4, thrift::LIST) => groups = read_row_groups(reader, bytes.len())?,
+                (5, thrift::LIST) => arrow = read_arrow_schema(reader)?,
                 (6, thrift::BINARY) => created_by = Some(String::from_utf8_lossy(reader.binary()?).into()),
                 (7, thrift::LIST) => orders = reader.raw(kind)?,
                 _ => reader.skip(kind)?,
             }
             Ok::<_, Error>(())
         })?;
-        let schema = schemas.parse(elements.ok_or_else(|| error!(Corrupt, "it has no schema"))?, orders)?;
+        let elements = elements.ok_or_else(|| error!(Corrupt, "it has no schema"))?;
+        let schema = schemas.share(SchemaSource { elements, orders, arrow })?;
         let (groups, starts) = groups.ok_or_else(|| error!(Corrupt, "it has no list of row groups"))?;
         let hash = xxh3_64(&bytes);
         Self::new(file_size, hash, created_by, schema, groups, Chunks { encoding: Encoding::Thrift, bytes, starts })
     }
+}
+
+/// Reads the list of keys and values.
+fn read_arrow_schema<'a>(reader: &mut Reader<'a>) -> Result<ArrowSchema<'a>, Malformed> {
+    let mut found = ArrowSchema::Absent;
+    for _ in 0..reader.list_of(thrift::STRUCT)?.unwrap_or(0) {
+        let (mut key, mut value) = (None, None);
+        reader.fields(|reader, id, kind| match (id, kind) {
+            (1, thrift::BINARY) => reader.binary().map(|bytes| key = Some(bytes)),
+            (2, thrift::BINARY) => reader.binary().map(|bytes| value = Some(bytes)),
+            _ => reader.skip(kind),
+        })?;
+        if let (Some(ARROW_SCHEMA_KEY), Some(value)) = (key, value) {
+            found = ArrowSchema::Base64(value);
+        }
+    }
+    Ok(found)
 }
 
 /// Reads the row groups, and notes where in a footer of `footer_length` each of their chunks starts.

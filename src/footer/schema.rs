@@ -1,14 +1,18 @@
-//! A file's tree of fields, and how a path finds one.
+//! A file's tree of fields, and its leaves.
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::ColumnType;
 use crate::Result;
 use crate::error::ensure;
+
+/// The names of a map's two parts in a column's path, whatever the file calls them.
+pub(super) const MAP_PARTS: [&str; 2] = ["key", "value"];
 
 /// The columns of a file.
 pub struct Schema {
@@ -16,29 +20,73 @@ pub struct Schema {
     pub(super) nodes: Vec<Node>,
     pub(super) leaves: Vec<LeafFacts>,
     pub(super) names: String,
-    /// The Thrift lists that this was read from, which a cache stores.
-    pub(super) elements: Vec<u8>,
-    pub(super) orders: Vec<u8>,
-    /// Each node under the hash of its parent and lower-cased name, sorted.
-    pub(super) by_name: OnceLock<Vec<(u64, u32)>>,
+    /// What this was read from, as an encoded `SchemaSource`.
+    pub(super) source: Vec<u8>,
+    /// Each node under the hash of its parent and its name, sorted: as the name is, and in lower case.
+    pub(super) by_name: [OnceLock<Vec<(u64, u32)>>; 2],
+    /// Each node that has a field id under that id, sorted.
+    pub(super) by_id: OnceLock<Vec<(i32, u32)>>,
     /// The leaves whose dot-joined path is also another's, sorted.
     pub(super) dotted_twins: OnceLock<Vec<u32>>,
 }
 
+/// The `ARROW:schema` entry of a footer, which holds what Parquet's types leave out, such as a time zone.
+// Part of `SchemaSource`, which is a stored format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ArrowSchema<'a> {
+    /// The schema came from a cache of format 1, which did not record it.
+    Unknown,
+    /// The footer has none.
+    Absent,
+    /// The value as written: an Arrow IPC message in Base64.
+    Base64(&'a [u8]),
+}
+
 pub(super) struct Node {
     pub(super) name: Range<usize>,
+    pub(super) id: Option<i32>,
     pub(super) parent: u32,
     pub(super) children: u32,
-    /// The length of its dot-joined path.
-    pub(super) path_bytes: u64,
+    /// The first node that is not under it.
+    pub(super) end: u32,
     /// The leaves at or under it.
     pub(super) leaves: Range<u32>,
-    pub(super) is_leaf: bool,
-    pub(super) is_list: bool,
+    pub(super) kind: Kind,
+    pub(super) step: Step,
+    /// Whether it lies under an opaque group.
+    pub(super) is_hidden: bool,
     /// How many of it and its ancestors are optional or repeated.
     pub(super) definitions: u16,
     /// How many of it and its ancestors are repeated.
     pub(super) repetitions: u16,
+    /// The `repetitions` of the entries of the innermost map that it lies in, or 0.
+    pub(super) map_repetitions: u16,
+}
+
+/// What a node is to a reader.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Leaf,
+    Struct,
+    List {
+        element: u32,
+    },
+    Map {
+        key: u32,
+        value: Option<u32>,
+    },
+    /// A group whose leaves are an encoding and not its values: a VARIANT, or one whose annotation is unknown.
+    Opaque,
+}
+
+/// What a node adds to a column's path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Name,
+    /// It is a level of a list or a map that each writer names in its own way.
+    Nothing,
+    MapKey,
+    MapValue,
 }
 
 pub(super) struct LeafFacts {
@@ -55,13 +103,6 @@ pub(crate) enum Order {
     Ieee754Total,
     Int96Timestamp,
     Unknown,
-}
-
-/// What a path names.
-pub(crate) enum Lookup<'a> {
-    Found(Field<'a>),
-    Missing,
-    Ambiguous,
 }
 
 impl Schema {
@@ -82,34 +123,7 @@ impl Schema {
         (0..self.leaf_count()).map(|index| Leaf { schema: self, index })
     }
 
-    /// Finds a field by the parts of its path. With `ignore_case`, a part must still match only one name.
-    pub(crate) fn find(&self, path: &[String], ignore_case: bool) -> Lookup<'_> {
-        let by_name = self.by_name.get_or_init(|| {
-            let key = |node: u32| name_key(self.nodes[node as usize].parent, self.name(node));
-            let mut keys: Vec<_> = (1..self.nodes.len() as u32).map(|node| (key(node), node)).collect();
-            keys.sort_unstable();
-            keys
-        });
-        let mut found = 0;
-        for part in path {
-            let key = name_key(found, part);
-            let same_key =
-                by_name[by_name.partition_point(|entry| entry.0 < key)..].iter().take_while(|entry| entry.0 == key);
-            let mut matches = same_key.map(|entry| entry.1).filter(|&node| {
-                let name = self.name(node);
-                self.nodes[node as usize].parent == found
-                    && (name == part || ignore_case && name.to_lowercase() == part.to_lowercase())
-            });
-            found = match (matches.next(), matches.next()) {
-                (Some(only), None) => only,
-                (None, _) => return Lookup::Missing,
-                _ => return Lookup::Ambiguous,
-            };
-        }
-        Lookup::Found(Field { schema: self, node: found })
-    }
-
-    fn name(&self, node: u32) -> &str {
+    pub(super) fn name(&self, node: u32) -> &str {
         &self.names[self.nodes[node as usize].name.clone()]
     }
 
@@ -133,67 +147,17 @@ impl Schema {
     }
 }
 
-fn name_key(parent: u32, name: &str) -> u64 {
-    xxh3_64_with_seed(name.to_lowercase().as_bytes(), u64::from(parent))
-}
-
 impl fmt::Debug for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.leaves()).finish()
     }
 }
 
-/// A leaf or a group.
-#[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
-    schema: &'a Schema,
-    node: u32,
-}
-
-impl<'a> Field<'a> {
-    pub(crate) fn as_leaf(self) -> Option<Leaf<'a>> {
-        self.leaves().next().filter(|_| self.facts().is_leaf)
-    }
-
-    fn leaves(self) -> impl Iterator<Item = Leaf<'a>> {
-        self.facts().leaves.clone().map(move |index| Leaf { schema: self.schema, index: index as usize })
-    }
-
-    /// The leaf that holds the elements, if this is a list of primitives in any of the format's layouts.
-    pub(crate) fn list_element(self) -> Option<Leaf<'a>> {
-        let (list, nodes) = (self.facts(), &self.schema.nodes);
-        if nodes[list.parent as usize].repetitions > 0 || list.leaves.len() != 1 {
-            return None;
-        }
-        let element = self.leaves().next()?;
-        let is_list = match element.facts().node - self.node {
-            0 => true,
-            1 => list.is_list && list.repetitions == 0,
-            2 => {
-                // By the rules for old files, a repeated group with one of these names is itself the element.
-                let middle = self.schema.name(self.node + 1);
-                let is_struct = middle == "array" || middle.strip_suffix("_tuple") == Some(self.schema.name(self.node));
-                list.is_list
-                    && list.repetitions == 0
-                    && list.children == 1
-                    && nodes[self.node as usize + 1].repetitions == 1
-                    && !is_struct
-            }
-            _ => false,
-        };
-        (is_list && element.field().facts().repetitions == 1).then_some(element)
-    }
-
-    fn facts(self) -> &'a Node {
-        &self.schema.nodes[self.node as usize]
-    }
-}
-
 /// A column that holds values.
 #[derive(Clone, Copy)]
 pub struct Leaf<'a> {
-    schema: &'a Schema,
-    index: usize,
+    pub(super) schema: &'a Schema,
+    pub(super) index: usize,
 }
 
 impl<'a> Leaf<'a> {
@@ -202,25 +166,35 @@ impl<'a> Leaf<'a> {
         self.index
     }
 
-    /// The names from the top-level field down to the leaf. A name may hold a dot.
+    /// The names from the top-level field down to the leaf, as the file has them. A name may hold a dot.
     pub fn path(self) -> Vec<&'a str> {
-        let mut path: Vec<_> = self.names_upwards().collect();
+        let mut path: Vec<_> = self.nodes_upwards().map(|node| self.schema.name(node)).collect();
         path.reverse();
         path
     }
 
-    /// The path by which a predicate names it: for the element of a list of plain values, that of the list.
+    /// The path by which a predicate names it, which does not depend on the writer. It leaves out the inner levels
+    /// of lists and maps, and calls a map's parts `key` and `value`: `tags`, `items.sku`, `attributes.value`.
     pub fn column_path(self) -> Vec<&'a str> {
-        let mut path = self.path();
-        let is_list = |levels_up: &usize| {
-            Field { schema: self.schema, node: self.facts().node - *levels_up as u32 }
-                .list_element()
-                .is_some_and(|element| element.index == self.index)
+        let part = |node: u32| match self.schema.nodes[node as usize].step {
+            Step::Name => Some(self.schema.name(node)),
+            Step::Nothing => None,
+            Step::MapKey => Some(MAP_PARTS[0]),
+            Step::MapValue => Some(MAP_PARTS[1]),
         };
-        let levels_up =
-            [2, 1].into_iter().filter(|&levels_up| self.is_repeated() && levels_up < path.len()).find(is_list);
-        path.truncate(path.len() - levels_up.unwrap_or(0));
+        let mut path: Vec<_> = self.nodes_upwards().filter_map(part).collect();
+        path.reverse();
         path
+    }
+
+    /// The id that a table format such as Iceberg gave it.
+    pub fn field_id(self) -> Option<i32> {
+        self.node().id
+    }
+
+    /// Whether it lies in a VARIANT, or in a group whose annotation is unknown. No predicate binds to such a leaf.
+    pub fn is_opaque(self) -> bool {
+        self.node().is_hidden
     }
 
     /// How its values are stored, and what they mean.
@@ -240,12 +214,12 @@ impl<'a> Leaf<'a> {
 
     /// How many of it and its ancestors are optional or repeated, which a reader of its pages has to know.
     pub fn max_definition_level(self) -> u16 {
-        self.field().facts().definitions
+        self.node().definitions
     }
 
     /// How many of it and its ancestors are repeated.
     pub fn max_repetition_level(self) -> u16 {
-        self.field().facts().repetitions
+        self.node().repetitions
     }
 
     pub(crate) fn order(self) -> Order {
@@ -258,13 +232,18 @@ impl<'a> Leaf<'a> {
         twins.binary_search(&(self.index as u32)).is_ok()
     }
 
-    fn names_upwards(self) -> impl Iterator<Item = &'a str> {
-        let parent = move |&node: &u32| Some(self.schema.nodes[node as usize].parent).filter(|&parent| parent != 0);
-        std::iter::successors(Some(self.facts().node), parent).map(move |node| self.schema.name(node))
+    /// Whether it lies in a group, and so may be null because that group is.
+    pub(super) fn is_nested(self) -> bool {
+        self.node().parent != 0
     }
 
-    fn field(self) -> Field<'a> {
-        Field { schema: self.schema, node: self.facts().node }
+    fn nodes_upwards(self) -> impl Iterator<Item = u32> {
+        let parent = move |&node: &u32| Some(self.schema.nodes[node as usize].parent).filter(|&parent| parent != 0);
+        std::iter::successors(Some(self.facts().node), parent)
+    }
+
+    fn node(self) -> &'a Node {
+        &self.schema.nodes[self.facts().node as usize]
     }
 
     fn facts(self) -> &'a LeafFacts {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::logical_type::Annotation;
-use super::schema::{LeafFacts, Node};
+use super::schema::{Kind, LeafFacts, MAP_PARTS, Node, Step};
 use super::{ColumnType, LogicalType, Order, Schema};
 use crate::error::{ensure, error};
 use crate::thrift::{self, Malformed, Reader};
@@ -21,6 +21,7 @@ struct Element<'a> {
     repetition: Option<i32>,
     name: &'a [u8],
     children: i32,
+    id: Option<i32>,
     annotation: Option<Annotation>,
 }
 
@@ -38,12 +39,18 @@ impl<'a> Element<'a> {
                 (6, thrift::I32) => converted = Some(reader.i32()?),
                 (7, thrift::I32) => scale = Some(reader.i32()?),
                 (8, thrift::I32) => precision = Some(reader.i32()?),
+                (9, thrift::I32) => element.id = Some(reader.i32()?),
                 (10, thrift::STRUCT) => element.annotation = Some(Annotation::read(reader)?),
                 _ => reader.skip(kind)?,
             }
             Ok::<_, Malformed>(())
         })?;
-        element.annotation = element.annotation.or(converted.map(|code| Annotation::converted(code, precision, scale)));
+        element.annotation =
+            match (element.annotation, converted.map(|code| Annotation::converted(code, precision, scale))) {
+                // MAP_KEY_VALUE has no logical type, so parquet-java 1.11 writes UNKNOWN beside it.
+                (Some(Annotation::Leaf(LogicalType::Other)), legacy @ Some(Annotation::MapKeyValue)) => legacy,
+                (logical, legacy) => logical.or(legacy),
+            };
         Ok(element)
     }
 
@@ -63,7 +70,7 @@ impl<'a> Element<'a> {
         let logical = match self.annotation {
             None => LogicalType::None,
             Some(Annotation::Leaf(logical)) => logical,
-            Some(Annotation::List) => LogicalType::Other,
+            Some(_) => LogicalType::Other,
         };
         Ok(Some(ColumnType::new(physical, length.unwrap_or(0), logical)))
     }
@@ -71,7 +78,9 @@ impl<'a> Element<'a> {
 
 impl Schema {
     /// Reads the footer's `schema` list and its `column_orders` list, which is empty if the footer has none.
-    pub(crate) fn parse(elements: &[u8], orders: &[u8]) -> Result<Self> {
+    ///
+    /// `source` is kept, for the schema to be stored by.
+    pub(super) fn parse(elements: &[u8], orders: &[u8], source: Vec<u8>) -> Result<Self> {
         let mut reader = Reader::new(elements);
         let count = reader.list_of(thrift::STRUCT)?.unwrap_or(0);
         ensure!(count > 0, Corrupt, "the schema has no root");
@@ -81,13 +90,14 @@ impl Schema {
             nodes: memory::with_capacity(count)?,
             leaves: memory::with_capacity(count - 1)?,
             names: String::new(),
-            elements: memory::copy(elements)?,
-            orders: memory::copy(orders)?,
-            by_name: OnceLock::new(),
+            source,
+            by_name: Default::default(),
+            by_id: OnceLock::new(),
             dotted_twins: OnceLock::new(),
         };
         // The groups that are being read, each with how many children are yet to come.
         let mut open: Vec<(u32, u32)> = Vec::new();
+        let mut annotations = memory::with_capacity(count)?;
         for index in 0..count as u32 {
             ensure!(index == 0 || !open.is_empty(), Corrupt, "the schema has fields outside its root");
             limits::check("the schema's nesting depth", open.len() as u64, limits::MAX_SCHEMA_DEPTH)?;
@@ -95,25 +105,27 @@ impl Schema {
                 *to_come -= 1;
                 *parent
             });
-            open.push((index, schema.add(&Element::read(&mut reader)?, parent)?));
+            let element = Element::read(&mut reader)?;
+            annotations.push(element.annotation);
+            open.push((index, schema.add(&element, parent)?));
             while let Some(&(complete, 0)) = open.last() {
-                schema.nodes[complete as usize].leaves.end = schema.leaves.len() as u32;
+                let group = &mut schema.nodes[complete as usize];
+                (group.end, group.leaves.end) = (index + 1, schema.leaves.len() as u32);
                 open.pop();
             }
         }
         ensure!(open.is_empty(), Corrupt, "the schema ends inside a group");
-        // Leaves share their ancestors' names here, but not once their paths are written out.
-        let path_bytes = schema.leaves.iter().map(|leaf| schema.nodes[leaf.node as usize].path_bytes).sum();
-        limits::check("the total length of the columns' paths", path_bytes, limits::MAX_SCHEMA_PATH_BYTES)?;
+        limits::check("the total length of the columns' paths", schema.path_bytes(), limits::MAX_SCHEMA_PATH_BYTES)?;
+        (1..count).for_each(|node| schema.interpret(node, &annotations));
         if !orders.is_empty() {
             schema.read_orders(orders)?;
         }
         Ok(schema)
     }
 
-    /// The two lists that [`parse`](Self::parse) took.
-    pub(crate) fn thrift(&self) -> (&[u8], &[u8]) {
-        (&self.elements, &self.orders)
+    /// The bytes in all the leaves' dot-joined paths. Here they share their ancestors' names, but not once written out.
+    pub(super) fn path_bytes(&self) -> u64 {
+        self.nodes[1..].iter().map(|node| (node.name.len() as u64 + 1) * node.leaves.len() as u64).sum()
     }
 
     /// Adds a node, and gives how many children it has.
@@ -138,16 +150,75 @@ impl Schema {
         }
         self.nodes.push(Node {
             name: name_start..self.names.len(),
+            id: element.id.filter(|_| parent.is_some()),
             parent: parent.unwrap_or(0),
             children,
-            path_bytes: parent.map_or(0, |parent| self.nodes[parent as usize].path_bytes + 1 + name.len() as u64),
+            end: 0,
             leaves: first_leaf..first_leaf,
-            is_leaf: column_type.is_some(),
-            is_list: element.annotation == Some(Annotation::List),
+            kind: if column_type.is_some() { Kind::Leaf } else { Kind::Struct },
+            step: Step::Name,
+            is_hidden: false,
             definitions,
             repetitions,
+            map_repetitions: 0,
         });
         Ok(children)
+    }
+
+    /// Decides what a node is to a reader, once its ancestors are decided.
+    fn interpret(&mut self, index: usize, annotations: &[Option<Annotation>]) {
+        let parent = &self.nodes[self.nodes[index].parent as usize];
+        let is_hidden = parent.is_hidden || parent.kind == Kind::Opaque;
+        let is_map_entry = matches!(parent.kind, Kind::Map { .. });
+        let map_repetitions = if is_map_entry { parent.repetitions + 1 } else { parent.map_repetitions };
+        let node = &mut self.nodes[index];
+        (node.is_hidden, node.map_repetitions) = (is_hidden, map_repetitions);
+        if is_hidden || is_map_entry || node.kind == Kind::Leaf {
+            return;
+        }
+        self.nodes[index].kind = match annotations[index] {
+            None => Kind::Struct,
+            Some(Annotation::List) => self.as_list(index, annotations).unwrap_or(Kind::Opaque),
+            Some(Annotation::Map) => self.as_map(index).unwrap_or(Kind::Opaque),
+            Some(Annotation::MapKeyValue) => self.as_map(index).unwrap_or(Kind::Struct),
+            Some(Annotation::Leaf(_)) => Kind::Opaque,
+        };
+    }
+
+    /// Finds a list's element by the format's rules for old files, and names the levels down to it.
+    fn as_list(&mut self, list: usize, annotations: &[Option<Annotation>]) -> Option<Kind> {
+        let middle = self.only_repeated_child(list)?;
+        let name = self.name(middle as u32);
+        let is_the_element = self.nodes[middle].children != 1
+            || self.only_repeated_child(middle).is_some()
+            || annotations[middle].is_some()
+            || name == "array"
+            || name.strip_suffix("_tuple") == Some(self.name(list as u32));
+        let element = if is_the_element { middle } else { middle + 1 };
+        self.nodes[middle..=element].iter_mut().for_each(|node| node.step = Step::Nothing);
+        Some(Kind::List { element: element as u32 })
+    }
+
+    /// Finds a map's key and value, and names the levels down to them.
+    fn as_map(&mut self, map: usize) -> Option<Kind> {
+        let entry = self.only_repeated_child(map).filter(|&entry| matches!(self.nodes[entry].children, 1 | 2))?;
+        let key = entry as u32 + 1;
+        let value = Some(self.nodes[key as usize].end).filter(|_| self.nodes[entry].children == 2);
+        // Some readers go by place and some by name.
+        if value.is_some_and(|value| [self.name(value), self.name(key)] == MAP_PARTS) {
+            return None;
+        }
+        self.nodes[entry].step = Step::Nothing;
+        self.nodes[key as usize].step = Step::MapKey;
+        if let Some(value) = value {
+            self.nodes[value as usize].step = Step::MapValue;
+        }
+        Some(Kind::Map { key, value })
+    }
+
+    fn only_repeated_child(&self, group: usize) -> Option<usize> {
+        let node = &self.nodes[group];
+        (node.children == 1 && self.nodes[group + 1].repetitions > node.repetitions).then_some(group + 1)
     }
 
     fn read_orders(&mut self, orders: &[u8]) -> Result<()> {

@@ -9,7 +9,7 @@ use super::{Content, FORMAT, Head, LASTING_ERRORS, Outcome, RELEASE, Record, Sto
 use crate::dataset::open::within_row_limit;
 use crate::dataset::{FileEntry, Loaded};
 use crate::error::{ensure, error};
-use crate::footer::{FileTags, Footer, Schema, SchemaPool};
+use crate::footer::{ArrowSchema, FileTags, Footer, Schema, SchemaPool, SchemaSource};
 use crate::{Error, Result, memory, stored};
 
 /// What `cache` knows of each file of `listing`. One that cannot be used knows nothing.
@@ -97,7 +97,9 @@ impl<'a> Shared<'a> {
             self.schemas.get_mut(number as usize).ok_or_else(|| error!(Corrupt, "there is no schema {number}"))?;
         match parsed {
             Some(schema) => Ok(schema.clone()),
-            None => Ok(parsed.insert(pool.parse(elements, orders)?).clone()),
+            None => {
+                Ok(parsed.insert(pool.share(SchemaSource { elements, orders, arrow: ArrowSchema::Unknown })?).clone())
+            }
         }
     }
 

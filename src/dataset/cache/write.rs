@@ -19,7 +19,10 @@ impl Dataset {
         for file in self.files().iter().filter(|file| is_worth_storing(&file.entry, &file.footer)) {
             let content = match &file.footer {
                 Ok(footer) => Content::Readable {
-                    schema: schemas.number(Arc::as_ptr(footer.shared_schema()), footer.schema().thrift()),
+                    schema: schemas.number(
+                        Arc::as_ptr(footer.shared_schema()),
+                        (footer.schema().source().elements, footer.schema().source().orders),
+                    ),
                     writer: footer.created_by().map(|writer| writers.number(writer, writer)),
                     footer: footer.pack()?,
                 },
