@@ -1,11 +1,12 @@
 //! How a path or a field id finds a field, and which leaf holds its values.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::schema::{Kind, MAP_PARTS, Node};
-use super::{Leaf, Schema};
+use super::{Annotation, Leaf, Schema};
 
 /// Why a name or an id gives no field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +36,15 @@ pub(crate) struct Field<'a> {
 }
 
 impl Schema {
+    /// The group that holds the top-level fields.
+    pub(crate) fn root(&self) -> Field<'_> {
+        Field { schema: self, node: 0, picked: 0 }
+    }
+
     /// Finds a field by a [`Leaf::column_path`] or its start, or else by the names that the file has.
     /// With `ignore_case`, a part must still match only one name.
     pub(crate) fn field(&self, path: &[String], ignore_case: bool) -> Result<Field<'_>, NotFound> {
-        let root = Field { schema: self, node: 0, picked: 0 };
+        let root = self.root();
         let as_stored = || path.iter().try_fold(root, |field, part| field.stored_child(part, ignore_case));
         match path.iter().try_fold(root, |field, part| field.child(part, ignore_case)) {
             Err(cause @ (NotFound::Missing | NotFound::Opaque)) => as_stored().map_err(|other| match other {
@@ -137,7 +143,7 @@ impl<'a> Field<'a> {
 
     /// The leaves at or under it that a predicate can bind to.
     pub(crate) fn leaves(self) -> impl Iterator<Item = Leaf<'a>> {
-        let all = self.facts().leaves.clone().map(move |index| Leaf { schema: self.schema, index: index as usize });
+        let all = self.leaf_range().map(move |index| Leaf { schema: self.schema, index });
         all.filter(|leaf| !leaf.is_opaque())
     }
 
@@ -165,6 +171,41 @@ impl<'a> Field<'a> {
 
     fn facts(self) -> &'a Node {
         &self.schema.nodes[self.node as usize]
+    }
+}
+
+/// The tree as the file has it, for a reader of its pages.
+impl<'a> Field<'a> {
+    pub(crate) fn name(self) -> &'a str {
+        self.schema.name(self.node)
+    }
+
+    pub(crate) fn annotation(self) -> Option<Annotation> {
+        self.facts().annotation
+    }
+
+    /// Whether it is repeated itself, whatever its ancestors are.
+    pub(crate) fn is_repeated(self) -> bool {
+        self.facts().repetitions > self.parent_facts().repetitions
+    }
+
+    /// Whether it is neither optional nor repeated itself.
+    pub(crate) fn is_required(self) -> bool {
+        self.facts().definitions == self.parent_facts().definitions
+    }
+
+    /// The places of all the leaves at or under it.
+    pub(crate) fn leaf_range(self) -> Range<usize> {
+        self.facts().leaves.start as usize..self.facts().leaves.end as usize
+    }
+
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> {
+        let at = move |node| (node < self.facts().end).then_some(Self { node, ..self });
+        std::iter::successors(at(self.node + 1), move |child| at(child.facts().end))
+    }
+
+    fn parent_facts(self) -> &'a Node {
+        &self.schema.nodes[self.facts().parent as usize]
     }
 }
 

@@ -54,12 +54,15 @@ pub struct ColumnType {
 
 /// A schema element's annotation.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Annotation {
+pub(crate) enum Annotation {
     Leaf(LogicalType),
     List,
     Map,
     /// Meant for the entries of a map, but old writers also put it on the map itself.
     MapKeyValue,
+    Interval,
+    /// The format's UNKNOWN, for a column that is always null.
+    Null,
 }
 
 const OTHER: Annotation = Annotation::Leaf(LogicalType::Other);
@@ -112,6 +115,7 @@ impl Annotation {
             (10, [Some(bits @ (8 | 16 | 32 | 64)), _], Some(signed), _) => {
                 LogicalType::Integer { bits: bits as u8, signed }
             }
+            (11, ..) => return Ok(Self::Null),
             (12, ..) => LogicalType::Json,
             (13, ..) => LogicalType::Bson,
             (14, ..) => LogicalType::Uuid,
@@ -138,6 +142,7 @@ impl Annotation {
             (15..=18, _) => LogicalType::Integer { bits: 8 << (code - 15), signed: true },
             (19, _) => LogicalType::Json,
             (20, _) => LogicalType::Bson,
+            (21, _) => return Self::Interval,
             _ => LogicalType::Other,
         })
     }

@@ -23,6 +23,7 @@ pub use chunk::{Chunk, Statistics};
 pub(crate) use decoder::FooterRead;
 pub(crate) use field::{Field, Lookup, NotFound};
 pub use filter::FilterStatus;
+pub(crate) use logical_type::Annotation;
 pub use logical_type::{ColumnType, LogicalType};
 pub(crate) use packed::PackedFooter;
 pub use schema::{ArrowSchema, Leaf, Schema};

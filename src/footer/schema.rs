@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::ColumnType;
+use super::{Annotation, ColumnType};
 use crate::Result;
 use crate::error::ensure;
 
@@ -45,6 +45,7 @@ pub enum ArrowSchema<'a> {
 pub(super) struct Node {
     pub(super) name: Range<usize>,
     pub(super) id: Option<i32>,
+    pub(super) annotation: Option<Annotation>,
     pub(super) parent: u32,
     pub(super) children: u32,
     /// The first node that is not under it.

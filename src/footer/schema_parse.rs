@@ -47,8 +47,8 @@ impl<'a> Element<'a> {
         })?;
         element.annotation =
             match (element.annotation, converted.map(|code| Annotation::converted(code, precision, scale))) {
-                // MAP_KEY_VALUE has no logical type, so parquet-java 1.11 writes UNKNOWN beside it.
-                (Some(Annotation::Leaf(LogicalType::Other)), legacy @ Some(Annotation::MapKeyValue)) => legacy,
+                // These two have no logical type, so parquet-java writes UNKNOWN beside them.
+                (Some(Annotation::Null), legacy @ Some(Annotation::MapKeyValue | Annotation::Interval)) => legacy,
                 (logical, legacy) => logical.or(legacy),
             };
         Ok(element)
@@ -97,7 +97,6 @@ impl Schema {
         };
         // The groups that are being read, each with how many children are yet to come.
         let mut open: Vec<(u32, u32)> = Vec::new();
-        let mut annotations = memory::with_capacity(count)?;
         for index in 0..count as u32 {
             ensure!(index == 0 || !open.is_empty(), Corrupt, "the schema has fields outside its root");
             limits::check("the schema's nesting depth", open.len() as u64, limits::MAX_SCHEMA_DEPTH)?;
@@ -105,9 +104,7 @@ impl Schema {
                 *to_come -= 1;
                 *parent
             });
-            let element = Element::read(&mut reader)?;
-            annotations.push(element.annotation);
-            open.push((index, schema.add(&element, parent)?));
+            open.push((index, schema.add(&Element::read(&mut reader)?, parent)?));
             while let Some(&(complete, 0)) = open.last() {
                 let group = &mut schema.nodes[complete as usize];
                 (group.end, group.leaves.end) = (index + 1, schema.leaves.len() as u32);
@@ -116,7 +113,7 @@ impl Schema {
         }
         ensure!(open.is_empty(), Corrupt, "the schema ends inside a group");
         limits::check("the total length of the columns' paths", schema.path_bytes(), limits::MAX_SCHEMA_PATH_BYTES)?;
-        (1..count).for_each(|node| schema.interpret(node, &annotations));
+        (1..count).for_each(|node| schema.interpret(node));
         if !orders.is_empty() {
             schema.read_orders(orders)?;
         }
@@ -151,6 +148,7 @@ impl Schema {
         self.nodes.push(Node {
             name: name_start..self.names.len(),
             id: element.id.filter(|_| parent.is_some()),
+            annotation: element.annotation,
             parent: parent.unwrap_or(0),
             children,
             end: 0,
@@ -166,7 +164,7 @@ impl Schema {
     }
 
     /// Decides what a node is to a reader, once its ancestors are decided.
-    fn interpret(&mut self, index: usize, annotations: &[Option<Annotation>]) {
+    fn interpret(&mut self, index: usize) {
         let parent = &self.nodes[self.nodes[index].parent as usize];
         let is_hidden = parent.is_hidden || parent.kind == Kind::Opaque;
         let is_map_entry = matches!(parent.kind, Kind::Map { .. });
@@ -176,22 +174,22 @@ impl Schema {
         if is_hidden || is_map_entry || node.kind == Kind::Leaf {
             return;
         }
-        self.nodes[index].kind = match annotations[index] {
+        self.nodes[index].kind = match node.annotation {
             None => Kind::Struct,
-            Some(Annotation::List) => self.as_list(index, annotations).unwrap_or(Kind::Opaque),
+            Some(Annotation::List) => self.as_list(index).unwrap_or(Kind::Opaque),
             Some(Annotation::Map) => self.as_map(index).unwrap_or(Kind::Opaque),
             Some(Annotation::MapKeyValue) => self.as_map(index).unwrap_or(Kind::Struct),
-            Some(Annotation::Leaf(_)) => Kind::Opaque,
+            Some(_) => Kind::Opaque,
         };
     }
 
     /// Finds a list's element by the format's rules for old files, and names the levels down to it.
-    fn as_list(&mut self, list: usize, annotations: &[Option<Annotation>]) -> Option<Kind> {
+    fn as_list(&mut self, list: usize) -> Option<Kind> {
         let middle = self.only_repeated_child(list)?;
         let name = self.name(middle as u32);
         let is_the_element = self.nodes[middle].children != 1
             || self.only_repeated_child(middle).is_some()
-            || annotations[middle].is_some()
+            || self.nodes[middle].annotation.is_some()
             || name == "array"
             || name.strip_suffix("_tuple") == Some(self.name(list as u32));
         let element = if is_the_element { middle } else { middle + 1 };
