@@ -1,32 +1,24 @@
 //! The handle that a host drives.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use bytes::Bytes;
 
-use super::{Inbox, Range, ReadOptions};
+use super::inbox::LaneOf;
+use super::job::Single;
+use super::{Inbox, Job, Range, ReadOptions, Series};
 use crate::error::{ensure, error};
 use crate::{Error, Result};
-
-/// What one kind of decoder does with the bytes.
-pub(crate) trait Job: Send {
-    type Output;
-
-    /// The size of a source, or `None` if the job has no such source.
-    fn source_size(&self, source: u64) -> Option<u64>;
-
-    /// Goes as far as the bytes at hand allow. `None` means that it has asked `inbox` for more.
-    fn step(&mut self, inbox: &mut Inbox) -> Result<Option<Self::Output>>;
-}
 
 /// What [`Decoder::decode`] answers.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Step<T> {
     /// Push or fail these ranges, then decode again. They are sorted, disjoint, and may be read side by side.
     Need(Vec<Range>),
-    /// The result. It is given once.
+    /// The result, which is given once, or the next of a series.
     Ready(T),
-    /// The result has been given.
+    /// Every result has been given.
     Finished,
 }
 
@@ -35,42 +27,57 @@ pub enum Step<T> {
 /// Call [`decode`](Self::decode), answer the ranges that it needs with [`push`](Self::push) or
 /// [`fail`](Self::fail), and repeat; or let [`run`](Self::run) do so. After an error from `decode`, every
 /// call gives that error.
+///
+/// Some decoders give a series of results, such as one for each file. Decode those until they are
+/// [finished](Step::Finished), or use [`run_each`](Self::run_each).
 pub struct Decoder<T> {
     state: State<T>,
+    /// Results that the host has yet to take.
+    results: VecDeque<T>,
 }
 
 enum State<T> {
-    Running { job: Box<dyn Job<Output = T>>, inbox: Inbox },
+    Running {
+        work: Box<dyn Series<Item = T>>,
+        inbox: Box<Inbox>,
+        /// Whether the last step gave results, and so may have stopped early.
+        may_go_on: bool,
+    },
     Finished,
     Failed(Error),
 }
 
 impl<T> Decoder<T> {
     pub(crate) fn new(job: impl Job<Output = T> + 'static, options: ReadOptions) -> Self {
-        Self { state: State::Running { job: Box::new(job), inbox: Inbox::new(options) } }
+        Self::of_series(Single(job), |_| 0..=u64::MAX, options)
+    }
+
+    pub(crate) fn of_series(work: impl Series<Item = T> + 'static, lane_of: LaneOf, options: ReadOptions) -> Self {
+        let inbox = Box::new(Inbox::new(options, lane_of));
+        Self { state: State::Running { work: Box::new(work), inbox, may_go_on: false }, results: VecDeque::new() }
     }
 
     /// Goes as far as the pushed bytes allow. Asking again before a push gives the same ranges.
     pub fn decode(&mut self) -> Result<Step<T>> {
-        let (job, inbox) = match &mut self.state {
-            State::Running { job, inbox } => (job, inbox),
-            State::Finished => return Ok(Step::Finished),
-            State::Failed(error) => return Err(error.clone()),
-        };
-        while !inbox.is_waiting() {
-            match inbox.step(|inbox| job.step(inbox)) {
-                Ok(None) => assert!(inbox.is_waiting(), "a job that is not done asks for something"),
-                Ok(Some(output)) => {
-                    self.state = State::Finished;
-                    return Ok(Step::Ready(output));
+        loop {
+            let (work, inbox, may_go_on) = match (&mut self.state, self.results.pop_front()) {
+                (State::Failed(error), _) => return Err(error.clone()),
+                (_, Some(result)) => return Ok(Step::Ready(result)),
+                (State::Finished, None) => return Ok(Step::Finished),
+                (State::Running { work, inbox, may_go_on }, None) => (work, inbox, may_go_on),
+            };
+            if inbox.is_waiting() && !*may_go_on {
+                return Ok(Step::Need(inbox.unanswered()));
+            }
+            match inbox.step(|inbox| work.step(inbox, &mut self.results)) {
+                Ok(true) => self.state = State::Finished,
+                Ok(false) => {
+                    *may_go_on = !self.results.is_empty();
+                    assert!(*may_go_on || inbox.is_waiting(), "work that is not done asks for something");
                 }
-                Err(error) => {
-                    self.state = State::Failed(error.clone());
-                    return Err(error);
-                }
+                Err(error) => self.state = State::Failed(error),
             }
         }
-        Ok(Step::Need(inbox.unanswered()))
     }
 
     /// Hands over the bytes of `range`. They may come in advance, larger than asked, or in adjacent pieces.
@@ -93,13 +100,32 @@ impl<T> Decoder<T> {
         self.answer(range, Err(failure))
     }
 
-    /// Runs the loop to its end, reading one range at a time. An error or a short read fails that range.
+    /// Runs the loop up to the result, reading one range at a time. An error or a short read fails that range.
     pub fn run<B: Into<Bytes>, E: fmt::Display>(mut self, mut read: impl FnMut(Range) -> Result<B, E>) -> Result<T> {
+        self.next_result(&mut read)?.ok_or_else(finished)
+    }
+
+    /// As [`run`](Self::run), for a series: it reads only when the next result is asked for. An error ends it.
+    pub fn run_each<B: Into<Bytes>, E: fmt::Display>(
+        mut self,
+        mut read: impl FnMut(Range) -> Result<B, E>,
+    ) -> impl Iterator<Item = Result<T>> {
+        std::iter::from_fn(move || self.next_result(&mut read).inspect_err(|_| self.stop()).transpose())
+    }
+
+    fn stop(&mut self) {
+        *self = Self { state: State::Finished, results: VecDeque::new() };
+    }
+
+    fn next_result<B: Into<Bytes>, E: fmt::Display>(
+        &mut self,
+        read: &mut impl FnMut(Range) -> Result<B, E>,
+    ) -> Result<Option<T>> {
         loop {
             let ranges = match self.decode()? {
                 Step::Need(ranges) => ranges,
-                Step::Ready(output) => return Ok(output),
-                Step::Finished => return Err(finished()),
+                Step::Ready(result) => return Ok(Some(result)),
+                Step::Finished => return Ok(None),
             };
             for range in ranges {
                 match read(range) {
@@ -117,13 +143,13 @@ impl<T> Decoder<T> {
     }
 
     fn answer(&mut self, range: Range, answer: Result<Bytes>) -> Result<()> {
-        let (job, inbox) = match &mut self.state {
-            State::Running { job, inbox } => (job, inbox),
+        let (work, inbox) = match &mut self.state {
+            State::Running { work, inbox, .. } => (work, inbox),
             State::Finished => return Err(finished()),
             State::Failed(error) => return Err(error.clone()),
         };
         let Range { source, offset, length } = range;
-        let size = job.source_size(source).ok_or_else(|| error!(OutOfRange, "there is no source {source}"))?;
+        let size = work.source_size(source).ok_or_else(|| error!(OutOfRange, "there is no source {source}"))?;
         ensure!(
             offset.checked_add(length).is_some_and(|end| end <= size),
             OutOfRange,

@@ -1,90 +1,97 @@
 //! Where a job and its host meet: the bytes that were pushed, and the ranges that are still wanted.
 
-use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use bytes::Bytes;
 
-use super::range_set::{RangeSet, last_at_or_before};
+use super::range_map::RangeMap;
 use super::{Range, ReadOptions};
 use crate::{Error, Result, memory};
 
-/// What the host said about a range.
-struct Answer {
-    range: Range,
-    content: Result<Bytes>,
+/// About what it takes to keep track of one range. Counting it bounds a round of many tiny ranges too.
+const BOOKKEEPING_BYTES: u64 = 256;
+
+/// The sources that wait for each other, given one of them. What is asked of such a lane in one step is a round.
+pub(crate) type LaneOf = fn(u64) -> RangeInclusive<u64>;
+
+/// Bytes that the host pushed.
+#[derive(Clone)]
+struct Buffer {
+    /// Where `bytes` start in their source.
+    offset: u64,
+    bytes: Bytes,
     /// An answer to a request lasts one step, which bounds memory. One that the host volunteered lasts until
     /// the job is done with its source.
-    requested: bool,
+    is_requested: bool,
 }
 
-/// Answers by source and offset. None lies inside another, so their ends are in order too.
-struct Answers(BTreeMap<(u64, u64), Answer>);
-
-impl Answers {
-    fn insert(&mut self, answer: Answer) {
-        let range = answer.range;
-        if self.at(range.source, range.offset).is_some_and(|held| held.range.end() >= range.end()) {
-            return;
-        }
-        while self.0.last_key_value().is_some_and(|(&last, _)| last >= (range.source, range.offset))
-            && let Some((&key, inside)) = self.0.range((range.source, range.offset)..(range.source, range.end())).next()
-            && inside.range.end() <= range.end()
-        {
-            self.0.remove(&key);
-        }
-        self.0.insert((range.source, range.offset), answer);
-    }
-
-    /// Of the answers that start at or before `offset`, the one that reaches furthest.
-    fn at(&self, source: u64, offset: u64) -> Option<&Answer> {
-        last_at_or_before(&self.0, source, offset).map(|(_, answer)| answer)
-    }
-
-    fn forget(&mut self, source: u64) {
-        let ends = [self.0.first_key_value(), self.0.last_key_value()];
-        if ends.iter().flatten().all(|(key, _)| key.0 == source) {
-            self.0.clear();
-        }
-        while let Some((&key, _)) = self.0.range((source, 0)..=(source, u64::MAX)).next() {
-            self.0.remove(&key);
-        }
+impl Buffer {
+    fn slice(&self, offset: u64, end: u64) -> Bytes {
+        self.bytes.slice((offset - self.offset) as usize..(end - self.offset) as usize)
     }
 }
 
 pub(crate) struct Inbox {
     options: ReadOptions,
-    buffers: Answers,
-    failures: Answers,
-    /// What this round asked for, and the part of it that has no answer yet.
-    asked: RangeSet,
-    unanswered: RangeSet,
+    lane_of: LaneOf,
+    buffers: RangeMap<Buffer>,
+    failures: RangeMap<Error>,
+    /// What the rounds under way asked for, and the part of it that has no answer yet.
+    asked: RangeMap<()>,
+    unanswered: RangeMap<()>,
+    /// What the job has asked for during this step.
+    wanted: RangeMap<()>,
+    has_complete_round: bool,
 }
 
 /// The job's side.
 impl Inbox {
     /// The bytes of `range`: in place if one buffer holds them, else joined by copying.
     ///
-    /// If they are not here it gives `None`, and asks the host if the round has room. If the host failed any of
+    /// If they are not here it gives `None`, and asks the host if there is room. If the host failed any of
     /// them it gives that error.
     /// Bytes that were asked for are here during the next step only; a job that needs them longer keeps them.
     pub(crate) fn fetch(&mut self, range: Range) -> Result<Option<Bytes>> {
-        if let Some(bytes) = self.assemble(range)? {
+        if let Some(bytes) = self.peek(range)? {
             return Ok(Some(bytes));
         }
-        if let Some(failure) = self.failures.at(range.source, range.end() - 1)
-            && failure.range.end() > range.offset
-        {
-            return failure.content.clone().map(Some);
+        if let Some((_, failure)) = self.failures.last_overlapping(range) {
+            return Err(failure.clone());
         }
         if self.has_room() {
-            self.asked.insert(range, self.options.request_cost);
+            self.wanted.join(range, self.options.request_cost);
         }
         Ok(None)
     }
 
-    /// Whether this round has room for a new read.
+    /// The bytes of `range` if they are here. It asks the host for nothing.
+    pub(crate) fn peek(&self, range: Range) -> Result<Option<Bytes>> {
+        let (mut pieces, mut offset) = (Vec::new(), range.offset);
+        while offset < range.end() {
+            let Some((held, buffer)) = self.buffers.holding(Range { offset, length: 1, ..range }) else {
+                return Ok(None);
+            };
+            let piece = buffer.slice(offset, held.end().min(range.end()));
+            if piece.len() as u64 == range.length {
+                return Ok(Some(piece));
+            }
+            offset += piece.len() as u64;
+            pieces.push(piece);
+        }
+        let mut joined = memory::with_capacity(range.length as usize)?;
+        pieces.iter().for_each(|piece| joined.extend_from_slice(piece));
+        Ok(Some(joined.into()))
+    }
+
+    /// Whether there is room for a new read.
     pub(crate) fn has_room(&self) -> bool {
-        self.asked.bytes() < self.options.max_bytes_in_flight.max(1)
+        let weight = |ranges: &RangeMap<()>| ranges.bytes().max(ranges.len() as u64 * BOOKKEEPING_BYTES);
+        weight(&self.asked).saturating_add(weight(&self.wanted)) < self.options.max_bytes_in_flight.max(1)
+    }
+
+    /// Whether the lane of `source` has a round under way. A job leaves such a lane alone until it has not.
+    pub(crate) fn is_waiting_for(&self, source: u64) -> bool {
+        self.unanswered.has_any_of((self.lane_of)(source))
     }
 
     pub(crate) fn options(&self) -> &ReadOptions {
@@ -93,71 +100,66 @@ impl Inbox {
 
     /// Releases what is held for a source that will not be read again.
     pub(crate) fn forget(&mut self, source: u64) {
-        self.buffers.forget(source);
-        self.failures.forget(source);
-    }
-
-    fn assemble(&self, range: Range) -> Result<Option<Bytes>> {
-        let mut pieces = Vec::new();
-        let mut offset = range.offset;
-        while offset < range.end() {
-            let Some(held) = self.buffers.at(range.source, offset).filter(|held| held.range.end() > offset) else {
-                return Ok(None);
-            };
-            let end = held.range.end().min(range.end());
-            let piece = held
-                .content
-                .as_ref()
-                .map_err(Error::clone)?
-                .slice((offset - held.range.offset) as usize..(end - held.range.offset) as usize);
-            if piece.len() as u64 == range.length {
-                return Ok(Some(piece));
-            }
-            pieces.push(piece);
-            offset = end;
-        }
-        let mut joined = memory::with_capacity(range.length as usize)?;
-        pieces.iter().for_each(|piece| joined.extend_from_slice(piece));
-        Ok(Some(joined.into()))
+        self.buffers.remove_source(source);
+        self.failures.remove_source(source);
     }
 }
 
 /// The decoder's side.
 impl Inbox {
-    pub(super) fn new(options: ReadOptions) -> Self {
+    pub(super) fn new(options: ReadOptions, lane_of: LaneOf) -> Self {
         Self {
             options,
-            buffers: Answers(BTreeMap::new()),
-            failures: Answers(BTreeMap::new()),
-            asked: RangeSet::default(),
-            unanswered: RangeSet::default(),
+            lane_of,
+            buffers: RangeMap::default(),
+            failures: RangeMap::default(),
+            asked: RangeMap::default(),
+            unanswered: RangeMap::default(),
+            wanted: RangeMap::default(),
+            has_complete_round: false,
         }
     }
 
     /// Takes the host's answer for a range that is not empty.
     pub(super) fn receive(&mut self, range: Range, answer: Result<Bytes>) {
-        let requested = self.unanswered.remove_if_first(range) || {
-            self.unanswered.remove(range);
-            self.asked.holds(range)
-        };
-        let answers = if answer.is_ok() { &mut self.buffers } else { &mut self.failures };
-        answers.insert(Answer { range, content: answer, requested });
+        let was_waiting = self.is_waiting_for(range.source);
+        self.unanswered.remove(range);
+        self.has_complete_round |= was_waiting && !self.is_waiting_for(range.source);
+        match answer {
+            Ok(_) if self.buffers.holding(range).is_some() => {}
+            Ok(bytes) => {
+                let is_requested = self.asked.holding(range).is_some();
+                self.buffers.insert(range, Buffer { offset: range.offset, bytes, is_requested });
+            }
+            Err(error) => self.failures.insert(range, error),
+        }
     }
 
     pub(super) fn unanswered(&self) -> Vec<Range> {
-        self.unanswered.iter().collect()
+        self.unanswered.ranges().collect()
     }
 
+    /// Whether a job can do nothing until the host answers.
     pub(super) fn is_waiting(&self) -> bool {
-        !self.unanswered.is_empty()
+        !self.unanswered.is_empty() && !self.has_complete_round
     }
 
-    /// Lets a job take one step on the last round's answers, and starts a round with what it asks for.
+    /// Lets a job take one step on the rounds that are complete, and starts new ones with what it asks for.
     pub(super) fn step<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
-        self.asked = RangeSet::default();
+        self.has_complete_round = false;
+        self.asked.retain(|source, ()| self.unanswered.has_any_of((self.lane_of)(source)));
         let outcome = job(self);
-        self.buffers.0.retain(|_, buffer| !buffer.requested);
-        self.unanswered = self.asked.clone();
+        self.buffers.retain(|source, buffer| !buffer.is_requested || self.asked.has_any_of(source..=source));
+
+        let wanted = std::mem::take(&mut self.wanted);
+        if self.asked.is_empty() {
+            (self.asked, self.unanswered) = (wanted.clone(), wanted);
+        } else {
+            for range in wanted.ranges() {
+                self.asked.insert(range, ());
+                self.unanswered.insert(range, ());
+            }
+        }
         outcome
     }
 }

@@ -2,11 +2,12 @@
 
 mod decoder;
 mod inbox;
-mod range_set;
+mod job;
+mod range_map;
 
-pub(crate) use decoder::Job;
 pub use decoder::{Decoder, Step};
 pub(crate) use inbox::Inbox;
+pub(crate) use job::{Job, Series};
 
 /// Bytes of one of the host's sources. Each decoder says how it numbers its sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
