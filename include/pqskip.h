@@ -1432,54 +1432,6 @@ pqskip_status pqskip_scalar_list_add_arrow(pqskip_scalar_list *list,
 // Frees a list.
 void pqskip_scalar_list_free(pqskip_scalar_list *list);
 
-// Makes a decoder for the filter of a chunk. The file is source 0.
-//
-// It gives no filter where there is none that proves anything: unless the chunk's status is `PQSKIP_FILTER_USABLE`,
-// and where no bit is set although the chunk may hold values. Damage is an error; keep the row group.
-pqskip_status pqskip_decoder_for_chunk_filter(const pqskip_footer *footer,
-                                              size_t row_group,
-                                              size_t leaf,
-                                              pqskip_decoder **out,
-                                              pqskip_error **error);
-
-// Makes a decoder for the filter at `offset` in a file of `file_size` bytes, which is source 0. It is for engines
-// that parse footers themselves: pass the chunk's `bloom_filter_offset`, or 0 if it has none, and its
-// `bloom_filter_length`, or NULL. With a length it asks for one range; without, for the header and then the bitset.
-//
-// It checks the header and the sizes, but it cannot apply the rules that need the footer. So do not use it for a chunk
-// that is encrypted or in another file, a BOOLEAN or BYTE_ARRAY decimal column, a leaf whose dot-joined path is also
-// another's, or a writer that leaves values out (docs/pruning.md), and do not believe a filter with no bit set.
-pqskip_status pqskip_decoder_for_filter_at(uint64_t file_size,
-                                           int64_t offset,
-                                           const int32_t *length,
-                                           pqskip_decoder **out,
-                                           pqskip_error **error);
-
-// Takes the result of a filter's decoder. If there is no filter, the call succeeds and gives NULL. A bitset that lay
-// in one pushed buffer is probed in place, and holds on to that buffer.
-pqskip_status pqskip_decoder_take_filter(pqskip_decoder *decoder, pqskip_sbbf **out, pqskip_error **error);
-
-// Reads the filter of a chunk from the whole file, which you lend. It gives what `pqskip_decoder_for_chunk_filter`
-// would. With a NULL `release`, only the filter is copied.
-pqskip_status pqskip_footer_read_filter(const pqskip_footer *footer,
-                                        size_t row_group,
-                                        size_t leaf,
-                                        const uint8_t *data,
-                                        size_t length,
-                                        pqskip_release_fn release,
-                                        void *context,
-                                        pqskip_sbbf **out,
-                                        pqskip_error **error);
-
-// Whether the chunk of `leaf` whose filter this is may hold a value equal to `value`, which is bound to the leaf's
-// type as in a predicate. A value that cannot be bound to it is an error.
-pqskip_status pqskip_sbbf_check_scalar(const pqskip_sbbf *filter,
-                                       const pqskip_footer *footer,
-                                       size_t leaf,
-                                       const pqskip_scalar *value,
-                                       uint8_t *may_be_present,
-                                       pqskip_error **error);
-
 // Adds values of any type as the file stores them: PLAIN bytes, with a BOOLEAN as one byte.
 //
 // Here and in the calls for numbers, each value or null counts as a row, unless the leaf is in a list.
@@ -1624,6 +1576,54 @@ pqskip_status pqskip_index_builder_finish(const pqskip_index_builder *builder,
 
 // Frees a builder.
 void pqskip_index_builder_free(pqskip_index_builder *builder);
+
+// Makes a decoder for the filter of a chunk. The file is source 0.
+//
+// It gives no filter where there is none that proves anything: unless the chunk's status is `PQSKIP_FILTER_USABLE`,
+// and where no bit is set although the chunk may hold values. Damage is an error; keep the row group.
+pqskip_status pqskip_decoder_for_chunk_filter(const pqskip_footer *footer,
+                                              size_t row_group,
+                                              size_t leaf,
+                                              pqskip_decoder **out,
+                                              pqskip_error **error);
+
+// Makes a decoder for the filter at `offset` in a file of `file_size` bytes, which is source 0. It is for engines
+// that parse footers themselves: pass the chunk's `bloom_filter_offset`, or 0 if it has none, and its
+// `bloom_filter_length`, or NULL. With a length it asks for one range; without, for the header and then the bitset.
+//
+// It checks the header and the sizes, but it cannot apply the rules that need the footer. So do not use it for a chunk
+// that is encrypted or in another file, a BOOLEAN or BYTE_ARRAY decimal column, a leaf whose dot-joined path is also
+// another's, or a writer that leaves values out (docs/pruning.md), and do not believe a filter with no bit set.
+pqskip_status pqskip_decoder_for_filter_at(uint64_t file_size,
+                                           int64_t offset,
+                                           const int32_t *length,
+                                           pqskip_decoder **out,
+                                           pqskip_error **error);
+
+// Takes the result of a filter's decoder. If there is no filter, the call succeeds and gives NULL. A bitset that lay
+// in one pushed buffer is probed in place, and holds on to that buffer.
+pqskip_status pqskip_decoder_take_filter(pqskip_decoder *decoder, pqskip_sbbf **out, pqskip_error **error);
+
+// Reads the filter of a chunk from the whole file, which you lend. It gives what `pqskip_decoder_for_chunk_filter`
+// would. With a NULL `release`, only the filter is copied.
+pqskip_status pqskip_footer_read_filter(const pqskip_footer *footer,
+                                        size_t row_group,
+                                        size_t leaf,
+                                        const uint8_t *data,
+                                        size_t length,
+                                        pqskip_release_fn release,
+                                        void *context,
+                                        pqskip_sbbf **out,
+                                        pqskip_error **error);
+
+// Whether the chunk of `leaf` whose filter this is may hold a value equal to `value`, which is bound to the leaf's
+// type as in a predicate. A value that cannot be bound to it is an error.
+pqskip_status pqskip_sbbf_check_scalar(const pqskip_sbbf *filter,
+                                       const pqskip_footer *footer,
+                                       size_t leaf,
+                                       const pqskip_scalar *value,
+                                       uint8_t *may_be_present,
+                                       pqskip_error **error);
 
 // A reason's name, such as "no_filter", as the command's JSON has it. It lasts as long as the library is loaded.
 pqskip_status pqskip_reason_name(pqskip_reason reason, pqskip_slice *out, pqskip_error **error);

@@ -7,6 +7,7 @@ mod misuse;
 mod programs;
 mod prototypes;
 mod release_1_0;
+mod soundness;
 mod toolchain;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,10 @@
+//! Many files at once.
+
+mod files;
+
+mod columns;
+mod drift;
+mod notes;
+mod verdicts;
+
+mod listing;

@@ -1,0 +1,5 @@
+//! What a Parquet file says about itself.
+
+pub(super) mod file;
+pub(super) mod leaf;
+mod row_group;

@@ -1,0 +1,41 @@
+//! What a store says about a file.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use crate::Result;
+use crate::ffi::boundary::{create, free, pqskip_error, pqskip_status, required, text};
+use crate::footer::FileTags;
+
+/// The tags that bind a sidecar or a cached footer to one version of a file, since an edit can leave its size and
+/// footer as they were. The ETag decides where both sides have one, else the mtime; with neither in common, what was
+/// stored is stale. Threads may share it.
+pub struct pqskip_file_tags(pub(crate) FileTags);
+
+/// The tags, unless the host says in so many words to ignore them. A NULL from a failed call does not say so.
+pub(crate) fn tags_to_check(tags: Option<&pqskip_file_tags>, ignore_tags: i32) -> Result<Option<&FileTags>> {
+    (ignore_tags == 0).then(|| Ok(&required(tags, "tags")?.0)).transpose()
+}
+
+/// Makes a file's tags. `mtime_ms` is its modification time in whole milliseconds since 1970, or NULL. `etag` is the
+/// store's ETag or any other version string, or empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqskip_file_tags_new(
+    mtime_ms: Option<&i64>,
+    etag: *const c_char,
+    etag_length: usize,
+    out: Option<&mut MaybeUninit<*mut pqskip_file_tags>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    create(out, error, || {
+        // SAFETY: the header's conventions.
+        let etag = unsafe { text(etag, etag_length, "etag") }?;
+        Ok(pqskip_file_tags(FileTags { mtime_ms: mtime_ms.copied(), etag: (!etag.is_empty()).then(|| etag.into()) }))
+    })
+}
+
+/// Frees tags.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_file_tags_free(tags: Option<Box<pqskip_file_tags>>) {
+    free(tags);
+}

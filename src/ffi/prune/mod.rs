@@ -1,0 +1,5 @@
+//! Pruning one file.
+
+mod chunk_filter;
+mod reason;
+pub(super) mod verdicts;

@@ -1,0 +1,7 @@
+//! Split-block bloom filters.
+
+pub(super) mod filter;
+mod value;
+
+mod batch;
+mod columns;

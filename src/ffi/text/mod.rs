@@ -1,0 +1,4 @@
+//! Tokens, and filters of them.
+
+mod token_filter;
+pub(super) mod tokens;

@@ -1,0 +1,3 @@
+//! Batches of values in the host's memory.
+
+pub(super) mod view;
