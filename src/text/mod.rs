@@ -13,19 +13,33 @@
 //! # Ok::<(), pqskip::Error>(())
 //! ```
 
+#![allow(dead_code, unused_imports)]
+
+mod analyzer;
 mod builder;
+mod case;
 mod collector;
 mod filter;
+mod grams;
 mod kernels;
+mod keys;
+mod legacy;
 mod needs;
 mod pattern;
+mod regex;
+#[cfg(test)]
+mod samples;
 mod scanner;
 mod tokens;
 mod wire;
 
+pub(crate) use analyzer::Analyzer;
 pub use builder::TokenFilterBuilder;
 pub(crate) use collector::TextCollector;
 pub use filter::TokenFilter;
-pub(crate) use needs::TextNeeds;
+pub(crate) use keys::{GranuleKeys, KeyCollector};
+pub(crate) use legacy::LegacyKeys;
+pub(crate) use needs::{TextKey, TextNeeds};
 pub(crate) use pattern::TextPattern;
+pub(crate) use regex::{Required, required_by_regex};
 pub use tokens::{Pins, Tokens, safe_tokens, tokenize};

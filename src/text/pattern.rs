@@ -1,25 +1,22 @@
 //! What a text predicate says of every value that matches it.
 
-use super::collector::{OCTAGRAM, TRIGRAM, index_hash};
 use super::tokens::{Pins, runs};
 use crate::error::{ensure, error};
 use crate::{Result, memory};
 
-/// In an outline, a byte that is known to be no letter or digit.
-const SEPARATOR: u8 = b' ';
-/// In an outline, bytes of which nothing is known.
-const GAP: u8 = b'%';
-
-/// The tokens, n-grams and prefix that every match of a literal or a LIKE pattern has.
-///
-/// Under `ignore_case` this holds only of values in which no character folds to an ASCII letter; see
-/// [`TextCollector::folds_to_ascii`](super::TextCollector::folds_to_ascii).
+/// The pieces and the prefix that every match of a literal or a LIKE pattern has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct TextPattern {
-    /// Lower-cased letters and digits, separators and gaps. Its ends are token boundaries.
-    outline: Vec<u8>,
+    pub(super) pieces: Vec<Piece>,
     prefix: Vec<u8>,
     rest: Rest,
+}
+
+/// Bytes that every match holds in a row, though maybe in another case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Piece {
+    pub(super) bytes: Vec<u8>,
+    pub(super) pins: Pins,
 }
 
 /// What follows the prefix.
@@ -32,17 +29,19 @@ enum Rest {
 
 impl TextPattern {
     /// Every match contains `bytes`. A pin may be a word boundary, so this gives no prefix.
-    pub(crate) fn literal(bytes: &[u8], pins: Pins, ignore_case: bool) -> Self {
-        let edge = |pinned: bool| (!pinned).then_some(GAP);
-        let inside = bytes.iter().map(|&byte| outline_of(byte, ignore_case));
-        let outline = edge(pins.left).into_iter().chain(inside).chain(edge(pins.right)).collect();
-        Self { outline, prefix: Vec::new(), rest: Rest::Constrained }
+    pub(crate) fn literal(bytes: &[u8], pins: Pins, _ignore_case: bool) -> Self {
+        Self::of_pieces(vec![Piece { bytes: bytes.to_vec(), pins }])
+    }
+
+    /// Every match has each token of `text` as a whole token, anywhere and in any order.
+    pub(crate) fn tokens(text: &[u8]) -> Self {
+        Self::of_pieces(runs(text).map(|run| Piece { bytes: run.to_vec(), pins: Pins::BOTH }).collect())
     }
 
     /// Every match fits a LIKE pattern. One that engines read in different ways is an error that says why.
     pub(crate) fn like(pattern: &[u8], escape: Option<char>, ignore_case: bool) -> Result<Self> {
         let escape = escape.map(escape_byte).transpose()?;
-        let (mut outline, mut prefix) = (memory::with_capacity(pattern.len())?, Vec::new());
+        let (mut pieces, mut prefix) = (Pieces::starting(true), Vec::new());
         let mut rest = if ignore_case { Rest::Constrained } else { Rest::Nothing };
         let mut bytes = pattern.iter().copied();
         while let Some(byte) = bytes.next() {
@@ -51,31 +50,22 @@ impl TextPattern {
                 _ if Some(byte) == escape => Some(escaped(bytes.next(), byte)?),
                 _ => Some(byte),
             };
-            // `_` may be a letter, so it bounds no more than `%` does.
-            outline.push(literal.map_or(GAP, |literal| outline_of(literal, ignore_case)));
+            match literal {
+                Some(literal) => pieces.extend(&[literal]),
+                // `_` may be a letter, so it bounds no more than `%` does.
+                None => pieces.gap(),
+            }
             match (rest, literal) {
                 (Rest::Nothing, Some(literal)) => memory::push(&mut prefix, literal)?,
                 (Rest::Nothing | Rest::Anything, None) if byte == b'%' => rest = Rest::Anything,
                 _ => rest = Rest::Constrained,
             }
         }
-        Ok(Self { outline, prefix, rest })
+        Ok(Self { pieces: pieces.ending(true), prefix, rest })
     }
 
-    /// The distinct hashes of the tokens that the pattern bounds on both sides.
-    pub(crate) fn token_hashes(&self) -> Vec<u64> {
-        let pieces = self.outline.split(|&byte| byte == SEPARATOR);
-        distinct_hashes(pieces.filter(|piece| !piece.is_empty() && !piece.contains(&GAP)))
-    }
-
-    /// The distinct hashes of the 3-grams of every run, bounded or not.
-    pub(crate) fn trigram_hashes(&self) -> Vec<u64> {
-        distinct_hashes(runs(&self.outline).flat_map(|run| run.windows(TRIGRAM)))
-    }
-
-    /// The distinct hashes of the 8-grams of every run, bounded or not.
-    pub(crate) fn octagram_hashes(&self) -> Vec<u64> {
-        distinct_hashes(runs(&self.outline).flat_map(|run| run.windows(OCTAGRAM)))
+    fn of_pieces(pieces: Vec<Piece>) -> Self {
+        Self { pieces, prefix: Vec::new(), rest: Rest::Constrained }
     }
 
     /// The bytes that every match starts with, and whether every value that starts with them matches.
@@ -89,12 +79,36 @@ impl TextPattern {
     }
 }
 
-fn outline_of(byte: u8, ignore_case: bool) -> u8 {
-    match byte {
-        _ if byte.is_ascii_alphanumeric() => byte.to_ascii_lowercase(),
-        // It may match ASCII letters, as the Kelvin sign matches `k`.
-        0x80.. if ignore_case => GAP,
-        _ => SEPARATOR,
+/// Cuts text into pieces at its gaps: the places of which nothing is known.
+pub(super) struct Pieces {
+    done: Vec<Piece>,
+    open: Vec<u8>,
+    is_pinned: bool,
+}
+
+impl Pieces {
+    pub(super) fn starting(is_pinned: bool) -> Self {
+        Self { done: Vec::new(), open: Vec::new(), is_pinned }
+    }
+
+    pub(super) fn extend(&mut self, bytes: &[u8]) {
+        self.open.extend_from_slice(bytes);
+    }
+
+    pub(super) fn gap(&mut self) {
+        self.close(false);
+    }
+
+    pub(super) fn ending(mut self, is_pinned: bool) -> Vec<Piece> {
+        self.close(is_pinned);
+        self.done
+    }
+
+    fn close(&mut self, right: bool) {
+        let pins = Pins { left: std::mem::take(&mut self.is_pinned), right };
+        if !self.open.is_empty() {
+            self.done.push(Piece { bytes: std::mem::take(&mut self.open), pins });
+        }
     }
 }
 
@@ -120,13 +134,6 @@ fn escaped(next: Option<u8>, escape: u8) -> Result<u8> {
         "engines differ on the escape character '{name}' before anything but %, _ or itself; write it twice or drop it"
     );
     Ok(next)
-}
-
-fn distinct_hashes<'a>(items: impl Iterator<Item = &'a [u8]>) -> Vec<u64> {
-    let mut hashes: Vec<_> = items.map(index_hash).collect();
-    hashes.sort_unstable();
-    hashes.dedup();
-    hashes
 }
 
 #[cfg(test)]

@@ -63,6 +63,14 @@ impl Scanner {
         Self { buffers: None }
     }
 
+    /// Makes it give again the tokens that it has given before.
+    pub(super) fn forget(&mut self) {
+        if let Some(buffers) = &mut self.buffers {
+            buffers.recent_short.fill(0);
+            buffers.recent_medium.fill([0; 2]);
+        }
+    }
+
     /// Scans the values that are not null, and says whether they are all ASCII.
     pub(super) fn scan_view(&mut self, view: &BinaryView<'_>, sink: &mut dyn TokenSink) -> Result<bool> {
         // A failure drops the buffers, and with them the memory of tokens that the sink may not have taken.

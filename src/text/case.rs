@@ -1,0 +1,130 @@
+//! One case folding, under which any two texts are equal that some engine takes as equal when it ignores case.
+//!
+//! It is Unicode's full folding, except that `ı` becomes `i` and a combining dot above is dropped, since engines
+//! turn `İ` into `i` with or without that dot. It looks at no neighbours, so a part of a text folds to a part of the
+//! folded text.
+//!
+//! Stored keys depend on it, so it must never change. Unicode promises that a character's folding stays once the
+//! character is assigned, and so only the characters of Unicode 16 are folded. A later one stays as it is, and is
+//! reported: it may be another case of any letter, as U+1DF95 is of `ss`.
+
+use std::sync::LazyLock;
+
+use regex_syntax::hir::{Class, ClassUnicodeRange, HirKind};
+use unicase::UniCase;
+
+use crate::{Result, memory};
+
+/// Unicode 16, and the places that are reserved for emoji and ideographs, which have no case.
+static KNOWN: LazyLock<Vec<ClassUnicodeRange>> = LazyLock::new(|| {
+    let class = regex_syntax::parse(r"[\p{Age=16.0}\p{Extended_Pictographic}\x{20000}-\x{3ffff}]");
+    match class.map(|class| class.into_kind()) {
+        Ok(HirKind::Class(Class::Unicode(class))) => class.ranges().to_vec(),
+        other => unreachable!("a constant class parses, but gave {other:?}"),
+    }
+});
+
+/// The most bytes that a character folds to.
+const MAX_FOLDED: usize = 6;
+
+/// What a character folds to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Folded {
+    of: char,
+    bytes: [u8; MAX_FOLDED],
+    length: u8,
+    pub(super) findings: Findings,
+}
+
+/// What was met while folding.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Findings(u8);
+
+impl Findings {
+    const UNKNOWN_CASE: u8 = 1;
+    const JOINS_TOKENS: u8 = 2;
+
+    /// A character whose other cases are not known.
+    pub(super) fn unknown_case(self) -> bool {
+        self.0 & Self::UNKNOWN_CASE != 0
+    }
+
+    /// A character that separates tokens, but not once it is folded: `ß`, say.
+    pub(super) fn joins_tokens(self) -> bool {
+        self.0 & Self::JOINS_TOKENS != 0
+    }
+}
+
+impl Folded {
+    pub(super) fn of(c: char) -> Self {
+        let is_known =
+            c.is_ascii() || KNOWN.get(KNOWN.partition_point(|r| r.end() < c)).is_some_and(|r| r.start() <= c);
+        let mut text = String::from(c);
+        if is_known {
+            text = UniCase::unicode(text).to_folded_case().replace('ı', "i").replace('\u{307}', "");
+        }
+        let mut bytes = [0; MAX_FOLDED];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        let findings = match c {
+            _ if !is_known => Findings::UNKNOWN_CASE,
+            '\u{80}'.. if text.is_empty() || text.bytes().any(|byte| byte.is_ascii()) => Findings::JOINS_TOKENS,
+            _ => 0,
+        };
+        Self { of: c, bytes, length: text.len() as u8, findings: Findings(findings) }
+    }
+
+    pub(super) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.length.into()]
+    }
+}
+
+/// Folds text in bulk.
+#[derive(Debug, Default)]
+pub(super) struct Folder {
+    /// A direct-mapped cache of characters.
+    recent: Vec<Folded>,
+    folded: Vec<u8>,
+}
+
+impl Folder {
+    const SLOTS: usize = 1 << 15;
+
+    /// Folds a text. Bytes that are not UTF-8 stay as they are.
+    pub(super) fn fold(&mut self, text: &[u8]) -> Result<(&[u8], Findings)> {
+        self.folded.clear();
+        let mut findings = 0;
+        for chunk in text.utf8_chunks() {
+            for c in chunk.valid().chars() {
+                let folded = self.fold_char(c);
+                findings |= folded.findings.0;
+                // A copy of constant length needs no call.
+                let end = self.folded.len() + usize::from(folded.length);
+                memory::extend(&mut self.folded, &folded.bytes)?;
+                self.folded.truncate(end);
+            }
+            memory::extend(&mut self.folded, chunk.invalid())?;
+        }
+        Ok((&self.folded, Findings(findings)))
+    }
+
+    #[inline]
+    pub(super) fn fold_char(&mut self, c: char) -> Folded {
+        match self.recent.get(c as usize % Self::SLOTS) {
+            Some(&folded) if folded.of == c => folded,
+            _ => self.remember(c),
+        }
+    }
+
+    #[cold]
+    fn remember(&mut self, c: char) -> Folded {
+        let (slot, folded) = (c as usize % Self::SLOTS, Folded::of(c));
+        if slot >= self.recent.len() {
+            self.recent.resize(slot + 1, folded);
+        }
+        self.recent[slot] = folded;
+        folded
+    }
+}
+
+#[cfg(test)]
+mod tests;
