@@ -3,17 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
 use super::drift::{DriftGroup, Shape, Slot};
 use super::{File, readable};
-use crate::footer::{ColumnType, Footer, Schema, write_path};
+use crate::footer::{ColumnType, Footer, Leaf, Schema, write_path};
 
 /// A column of one or more files. Leaves are the same column if they have the same
 /// [`column_path`](crate::footer::Leaf::column_path), and all or none of them are repeated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnionColumn {
-    path: Vec<String>,
+    path: LazyPath,
     is_repeated: bool,
     is_nullable: bool,
     types: Vec<(ColumnType, usize)>,
@@ -21,10 +22,44 @@ pub struct UnionColumn {
     uncompressed_bytes: u64,
 }
 
+/// The column path of a leaf. Leaves share their ancestors' names, so it is copied only for a host that asks.
+#[derive(Clone)]
+struct LazyPath {
+    schema: Arc<Schema>,
+    leaf: usize,
+    copy: OnceLock<Vec<String>>,
+}
+
+impl LazyPath {
+    fn parts(&self) -> Vec<&str> {
+        self.schema.leaf(self.leaf).map(Leaf::column_path).unwrap_or_default()
+    }
+}
+
+impl PartialEq for LazyPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl Eq for LazyPath {}
+
+impl Hash for LazyPath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
+}
+
+impl fmt::Debug for LazyPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.parts().fmt(f)
+    }
+}
+
 impl UnionColumn {
     /// The path by which a predicate names it.
     pub fn path(&self) -> &[String] {
-        &self.path
+        self.path.copy.get_or_init(|| self.path.parts().into_iter().map(String::from).collect())
     }
 
     /// Its type in the most files.
@@ -66,7 +101,7 @@ impl UnionColumn {
 /// The path, as SQL writes it.
 impl fmt::Display for UnionColumn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_path(f, &self.path)
+        write_path(f, &self.path.parts())
     }
 }
 
@@ -84,12 +119,12 @@ impl Union {
 }
 
 /// A column's path, whether it is repeated, and how many leaves before it in one file have the same two.
-type ColumnKey<'a> = (Vec<&'a str>, bool, usize);
+type ColumnKey = (LazyPath, bool, usize);
 
 #[derive(Default)]
-struct Builder<'a> {
+struct Builder {
     columns: Vec<UnionColumn>,
-    column_by_key: HashMap<ColumnKey<'a>, usize>,
+    column_by_key: HashMap<ColumnKey, usize>,
     /// Each distinct shape, with its files.
     groups: Vec<(Shape, Vec<usize>)>,
     /// Schemas that differ only in what no reader sees, such as the root's name, have one shape.
@@ -97,8 +132,8 @@ struct Builder<'a> {
     group_by_schema: HashMap<*const Schema, usize>,
 }
 
-impl<'a> Builder<'a> {
-    fn add(&mut self, file: usize, footer: &'a Footer) {
+impl Builder {
+    fn add(&mut self, file: usize, footer: &Footer) {
         let group = self.group_of(footer.shared_schema());
         let (shape, files) = &mut self.groups[group];
         files.push(file);
@@ -109,7 +144,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn group_of(&mut self, schema: &'a Arc<Schema>) -> usize {
+    fn group_of(&mut self, schema: &Arc<Schema>) -> usize {
         if let Some(&group) = self.group_by_schema.get(&Arc::as_ptr(schema)) {
             return group;
         }
@@ -122,23 +157,23 @@ impl<'a> Builder<'a> {
         group
     }
 
-    fn slots_of(&mut self, schema: &'a Schema) -> Arc<[Slot]> {
+    fn slots_of(&mut self, schema: &Arc<Schema>) -> Arc<[Slot]> {
         // How often the first column of each path has come up in this schema.
         let mut seen = HashMap::new();
         let slots = schema.leaves().map(|leaf| {
-            let first = self.column((leaf.column_path(), leaf.is_repeated(), 0));
+            let path = || LazyPath { schema: schema.clone(), leaf: leaf.index(), copy: OnceLock::new() };
+            let first = self.column((path(), leaf.is_repeated(), 0));
             let before = *seen.entry(first).and_modify(|before| *before += 1).or_insert(0);
-            let column =
-                if before == 0 { first } else { self.column((leaf.column_path(), leaf.is_repeated(), before)) };
+            let column = if before == 0 { first } else { self.column((path(), leaf.is_repeated(), before)) };
             Slot { column, column_type: leaf.column_type(), is_nullable: leaf.is_nullable() }
         });
         slots.collect()
     }
 
-    fn column(&mut self, key: ColumnKey<'a>) -> usize {
+    fn column(&mut self, key: ColumnKey) -> usize {
         *self.column_by_key.entry(key).or_insert_with_key(|&(ref path, is_repeated, _)| {
             self.columns.push(UnionColumn {
-                path: path.iter().map(|&part| part.to_owned()).collect(),
+                path: path.clone(),
                 is_repeated,
                 is_nullable: false,
                 types: Vec::new(),

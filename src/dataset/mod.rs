@@ -14,6 +14,7 @@ mod queue;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use cache::recognize_cache;
 pub use columns::UnionColumn;
 pub use drift::{Difference, DifferenceKind, DriftGroup};
 pub use listing::FileEntry;

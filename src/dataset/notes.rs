@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Dataset, readable};
-use crate::footer::{FilterStatus, Footer, RowGroup};
+use crate::footer::{Footer, RowGroup};
 
 /// Where even a file's largest row group is smaller, opening and seeking cost more than reading.
 const SMALL_ROW_GROUP_BYTES: u64 = 1 << 20;
@@ -29,7 +29,7 @@ pub enum NoteKind {
     ColumnRetyped,
     /// Some files lack a column.
     ColumnMissing,
-    /// Some files' filters or bounds are set aside, because their writer is known to get them wrong.
+    /// Some files' filters, statistics or page indexes are set aside, because their writer is known to get them wrong.
     WriterDistrusted,
     /// Some files have no usable bloom filter for a column or, if the note names none, no file has any.
     NoFilters,
@@ -245,13 +245,14 @@ impl Survey {
     fn add(&mut self, file: usize, footer: &Footer, columns: impl Iterator<Item = usize>) {
         let mut faults = Vec::new();
         for (leaf, column) in footer.schema().leaves().zip(columns) {
-            faults.extend(footer.bounds_fault(leaf.column_type()).filter(|fault| !faults.contains(fault)));
             let mut has_filter = false;
             for group in footer.row_groups() {
-                match group.filter_status(leaf.index()) {
-                    Ok(FilterStatus::Usable) => has_filter = true,
-                    Ok(FilterStatus::Distrusted(fault)) if !faults.contains(&fault) => faults.push(fault),
-                    _ => {}
+                let chunk = group.chunk_of(leaf);
+                has_filter |= group.usable_filter(0, leaf, &chunk).is_ok();
+                for fault in group.faults_in_written(leaf, &chunk) {
+                    if !faults.contains(&fault) {
+                        faults.push(fault);
+                    }
                 }
             }
             self.has_filters |= has_filter;

@@ -6,9 +6,9 @@ use super::cache::{self, Outcome};
 use super::listing::{source_of, source_size};
 use super::queue::{Queue, Tasks};
 use super::{Dataset, FileEntry, Loaded};
+use crate::Result;
 use crate::footer::{Footer, FooterRead, SchemaPool};
 use crate::push::{Decoder, Inbox, Job, ReadOptions};
-use crate::{Result, limits};
 
 impl Dataset {
     /// A decoder for the files of `listing`. It asks only for the footers that `cache`, the bytes of an earlier
@@ -20,6 +20,8 @@ impl Dataset {
         listing.iter().enumerate().try_for_each(|(index, entry)| FileEntry::check(index, &entry.name))?;
         let mut schemas = SchemaPool::default();
         let (loaded, cache) = cache::load(cache, &listing, &mut schemas)?;
+        let from_cache = |footer| Loaded { footer, is_from_cache: true };
+        let loaded = loaded.into_iter().map(|footer| footer.map(from_cache)).collect();
         let queue = Queue::new(listing.len());
         Ok(Decoder::new(Open { queue, footers: Footers { listing, loaded, schemas, cache } }, *options))
     }
@@ -65,15 +67,9 @@ impl Tasks for Footers {
         let Some(footer) = read.advance(inbox, &mut self.schemas).transpose() else { return false };
         inbox.forget(source_of(file));
         // Compacting gives a fresh footer the very form of a cached one.
-        let footer = footer.and_then(|footer| footer.compact()).and_then(within_row_limit);
+        let footer = footer.and_then(|footer| footer.compact()).and_then(Footer::within_dataset_limit);
         self.cache.note_read(&self.listing[file], &footer);
         self.loaded[file] = Some(Loaded { footer, is_from_cache: false });
         true
     }
-}
-
-/// Refuses a file that claims so many rows that the dataset's numbers could overflow.
-pub(super) fn within_row_limit(footer: Footer) -> Result<Footer> {
-    limits::check("the number of rows in the file", footer.row_count(), limits::MAX_DATASET_FILE_ROWS)?;
-    Ok(footer)
 }

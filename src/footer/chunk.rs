@@ -1,5 +1,9 @@
 //! What the footer says of one column chunk. These are facts as written: nothing here decides what to trust.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use super::Leaf;
 use crate::thrift::{self, Malformed, Reader};
 
@@ -9,7 +13,7 @@ const DATA_PAGE: i32 = 0;
 const DATA_PAGE_V2: i32 = 3;
 
 /// One leaf's data in one row group. A size or an offset that is missing or negative is 0.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Chunk<'a> {
     /// Its values, nulls included.
@@ -39,6 +43,16 @@ pub struct Chunk<'a> {
     /// A bit for each encoding that it lists, and for each that its data pages use, if it says.
     pub(super) encodings: u32,
     pub(super) data_page_encodings: Option<u32>,
+    pub(super) offset_index: Extent,
+    pub(super) column_index: Extent,
+}
+
+/// Where the footer says that one half of a page index lies. This is part of the cache's stored format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Extent {
+    /// Each is 0 if it is missing.
+    pub(super) offset: i64,
+    pub(super) length: i32,
 }
 
 /// A chunk's statistics as written. Bounds are PLAIN bytes, and are not all fit to prune by.
@@ -63,6 +77,34 @@ pub struct Statistics<'a> {
     pub nan_count: Option<u64>,
 }
 
+/// Why statistics that a chunk has are not believed. Other readers may believe them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SetAside {
+    /// The reason for its minimum and maximum.
+    pub bounds: Option<&'static str>,
+    /// The reason for its count of nulls.
+    pub null_count: Option<&'static str>,
+}
+
+impl fmt::Debug for Chunk<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Chunk")
+            .field("value_count", &self.value_count)
+            .field("codec", &self.codec)
+            .field("compressed_bytes", &self.compressed_bytes)
+            .field("uncompressed_bytes", &self.uncompressed_bytes)
+            .field("data_page_offset", &self.data_page_offset)
+            .field("dictionary_page_offset", &self.dictionary_page_offset)
+            .field("filter_offset", &self.filter_offset)
+            .field("filter_length", &self.filter_length)
+            .field("is_external", &self.is_external)
+            .field("is_encrypted", &self.is_encrypted)
+            .field("statistics", &self.statistics)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<'a> Chunk<'a> {
     /// Where its first page starts.
     pub fn offset(&self) -> u64 {
@@ -70,6 +112,22 @@ impl<'a> Chunk<'a> {
         // A chunk of no values may have only a dictionary page.
         let pages = [dictionary.unwrap_or(0), self.data_page_offset];
         pages.into_iter().filter(|&offset| offset > 0).min().unwrap_or(0)
+    }
+
+    /// Why nothing that it says can be used.
+    pub(crate) fn why_unusable(&self) -> Option<&'static str> {
+        if self.is_encrypted {
+            Some("the column is encrypted")
+        } else {
+            (!self.describes_its_leaf).then_some("the chunk's type or path differs from the schema's")
+        }
+    }
+
+    /// Whether its `OffsetIndex` is too short to list two pages.
+    pub(super) fn surely_has_one_page(&self) -> bool {
+        // The list takes 3 bytes, and a page at least 6 and its offset, which is a zigzag integer of 7 bits a byte.
+        let offset_bytes = (self.offset().max(1).ilog2() + 1) / 7 + 1;
+        (1..3 + 2 * (6 + offset_bytes as i32)).contains(&self.offset_index.length)
     }
 
     /// Whether anything hints at a dictionary.
@@ -93,6 +151,10 @@ impl<'a> Chunk<'a> {
             match (id, kind) {
                 (1, thrift::BINARY) => chunk.is_external = !reader.binary()?.is_empty(),
                 (3, thrift::STRUCT) => chunk.read_metadata(reader, leaf)?,
+                (4, thrift::I64) => chunk.offset_index.offset = reader.i64()?,
+                (5, thrift::I32) => chunk.offset_index.length = reader.i32()?,
+                (6, thrift::I64) => chunk.column_index.offset = reader.i64()?,
+                (7, thrift::I32) => chunk.column_index.length = reader.i32()?,
                 _ => {
                     chunk.is_encrypted |= matches!(id, 8 | 9);
                     reader.skip(kind)?;

@@ -42,7 +42,12 @@ impl FooterRead {
         ensure!(size >= SMALLEST_FILE, Corrupt, "not a Parquet file: it has only {size} bytes");
         if self.tail.is_none() {
             let guess = inbox.options().footer_guess.clamp(TRAILER_BYTES, size);
-            self.tail = inbox.fetch(Range::between(self.source, size - guess, size))?;
+            let last = |bytes| Range::between(self.source, size - bytes, size);
+            // A host that has pushed the trailer in advance may have pushed the exact footer too, so nothing is guessed.
+            self.tail = inbox.peek(last(guess))?.or(inbox.peek(last(TRAILER_BYTES))?);
+            if self.tail.is_none() {
+                self.tail = inbox.fetch(last(guess))?;
+            }
         }
         let Some(tail) = &self.tail else { return Ok(None) };
         let (before_trailer, trailer) = tail.split_at(tail.len() - TRAILER_BYTES as usize);

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::{Chunk, Leaf, RowGroup};
+use super::{Chunk, Evidence, Leaf, RowGroup};
 use crate::error::ensure;
 use crate::push::Decoder;
 use crate::sbbf::{FilterRead, Sbbf};
@@ -69,23 +69,13 @@ impl RowGroup<'_> {
         }
         let read = FilterRead::locate(source, self.footer.file_size(), chunk.filter_offset, chunk.filter_length);
         let read = read.transpose().ok_or(FilterStatus::Absent)?;
-        if let Some(reason) = why_ignored(leaf, chunk) {
+        if let Some(reason) = chunk.why_unusable().or_else(|| leaf.why_filters_prove_nothing()) {
             return Err(FilterStatus::Ignored(reason));
         }
-        if let Some(reason) = self.footer.filter_fault(chunk) {
+        if let Some(reason) = self.fault(Evidence::Filter, leaf, chunk) {
             return Err(FilterStatus::Distrusted(reason));
         }
         read.map_err(FilterStatus::Damaged)
-    }
-}
-
-fn why_ignored(leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Option<&'static str> {
-    if chunk.is_encrypted {
-        Some("the column is encrypted")
-    } else if !chunk.describes_its_leaf {
-        Some("the chunk's type or path differs from the schema's")
-    } else {
-        leaf.why_filters_prove_nothing()
     }
 }
 

@@ -9,6 +9,8 @@ mod field;
 mod filter;
 mod logical_type;
 mod packed;
+mod page_index;
+mod page_locations;
 mod parse;
 mod schema;
 mod schema_parse;
@@ -19,17 +21,21 @@ mod writers;
 use std::fmt;
 use std::sync::Arc;
 
-pub use chunk::{Chunk, Statistics};
+pub use chunk::{Chunk, SetAside, Statistics};
 pub(crate) use decoder::FooterRead;
 pub(crate) use field::{Field, Lookup, NotFound};
 pub use filter::FilterStatus;
 pub(crate) use logical_type::Annotation;
 pub use logical_type::{ColumnType, LogicalType};
 pub(crate) use packed::PackedFooter;
+pub(crate) use page_index::{ColumnIndex, NoPageIndex};
+pub use page_locations::{PageLocation, PageLocations};
 pub use schema::{ArrowSchema, Leaf, Schema};
 pub(crate) use schema::{Order, write_path};
 pub(crate) use schema_source::{SchemaPool, SchemaSource};
 pub use tags::FileTags;
+pub(crate) use writers::Evidence;
+use writers::Faults;
 
 use crate::error::{ensure, error};
 use crate::{Result, limits};
@@ -42,6 +48,7 @@ struct Contents {
     file_size: u64,
     hash: u64,
     created_by: Option<Arc<str>>,
+    faults: Faults,
     schema: Arc<Schema>,
     groups: Vec<GroupFacts>,
     /// The first row of each row group, and then the file's row count.
@@ -95,7 +102,8 @@ impl Footer {
         }
         ensure!(i64::try_from(rows).is_ok(), Corrupt, "the row groups' row counts overflow");
         first_rows.push(rows);
-        Ok(Self(Arc::new(Contents { file_size, hash, created_by, schema, groups, first_rows, chunks })))
+        let faults = Faults::of_writer(created_by.as_deref());
+        Ok(Self(Arc::new(Contents { file_size, hash, created_by, faults, schema, groups, first_rows, chunks })))
     }
 
     /// The size of the file that this footer came from.
@@ -235,6 +243,28 @@ impl<'a> RowGroup<'a> {
             Encoding::Packed => Chunk::unpack(bytes).ok().map(|(chunk, _)| chunk),
         };
         chunk.unwrap_or_default()
+    }
+
+    /// The known fault of the file's writer that may have spoiled this `evidence` of a `chunk` of `leaf`.
+    pub(crate) fn fault(self, evidence: Evidence, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Option<&'static str> {
+        self.footer.0.faults.find(evidence, leaf, chunk)
+    }
+
+    /// The faults of the file's writer that reach evidence which a `chunk` of `leaf` really has.
+    pub(crate) fn faults_in_written(self, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> impl Iterator<Item = &'static str> {
+        let statistics = &chunk.statistics;
+        let written = [
+            (Evidence::Filter, matches!(self.usable_filter(0, leaf, chunk), Err(FilterStatus::Distrusted(_)))),
+            (Evidence::ChunkBounds, statistics.min.or(statistics.legacy_min).is_some()),
+            (Evidence::NullCounts, statistics.null_count.is_some()),
+            (Evidence::PageBounds, chunk.column_index.length > 0),
+            (Evidence::PageLocations, chunk.offset_index.length > 0),
+        ];
+        written.into_iter().filter(|&(_, is_written)| is_written).filter_map(move |(it, _)| self.fault(it, leaf, chunk))
+    }
+
+    pub(crate) fn footer(self) -> &'a Footer {
+        self.footer
     }
 
     fn facts(self) -> GroupFacts {

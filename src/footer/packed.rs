@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::chunk::Extent;
 use super::{Chunk, Chunks, Encoding, Footer, GroupFacts, Schema, Statistics};
 use crate::{Result, limits, memory, stored};
 
@@ -50,11 +51,19 @@ const MIN_EXACT: u8 = 1 << 3;
 const MIN_INEXACT: u8 = 1 << 4;
 const MAX_EXACT: u8 = 1 << 5;
 const MAX_INEXACT: u8 = 1 << 6;
+/// Two `Extent`s follow the chunk. Format 1 never set this.
+const PAGE_INDEX: u8 = 1 << 7;
 
 impl Footer {
     /// The same footer in less memory.
     pub(crate) fn compact(&self) -> Result<Self> {
         Self::unpack(self.pack()?, self.file_size(), self.0.created_by.clone(), self.0.schema.clone())
+    }
+
+    /// Refuses a file that claims so many rows that a dataset's numbers could overflow.
+    pub(crate) fn within_dataset_limit(self) -> Result<Self> {
+        limits::check("the number of rows in the file", self.row_count(), limits::MAX_DATASET_FILE_ROWS)?;
+        Ok(self)
     }
 
     pub(crate) fn pack(&self) -> Result<PackedFooter<'_>> {
@@ -63,7 +72,7 @@ impl Footer {
         } else {
             let mut bytes = Vec::new();
             for chunk in self.row_groups().flat_map(|group| group.chunks()) {
-                stored::append(&mut bytes, &chunk.pack())?;
+                chunk.pack(&mut bytes)?;
             }
             Cow::Owned(bytes)
         };
@@ -97,7 +106,8 @@ impl Footer {
 }
 
 impl<'a> Chunk<'a> {
-    fn pack(&self) -> PackedChunk<'a> {
+    fn pack(&self, bytes: &mut Vec<u8>) -> Result<()> {
+        let page_index = Some([self.offset_index, self.column_index]).filter(|&both| both != [Extent::default(); 2]);
         let Statistics { min, max, legacy_min, legacy_max, min_is_exact, max_is_exact, null_count, nan_count } =
             self.statistics;
         let flags = [
@@ -108,8 +118,9 @@ impl<'a> Chunk<'a> {
             (MIN_INEXACT, min_is_exact == Some(false)),
             (MAX_EXACT, max_is_exact == Some(true)),
             (MAX_INEXACT, max_is_exact == Some(false)),
+            (PAGE_INDEX, page_index.is_some()),
         ];
-        PackedChunk {
+        let packed = PackedChunk {
             flags: flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).sum(),
             value_count: self.value_count,
             codec: self.codec,
@@ -126,13 +137,17 @@ impl<'a> Chunk<'a> {
             min,
             max,
             legacy: Some([legacy_min, legacy_max]).filter(|&legacy| legacy != [min, max]),
-        }
+        };
+        stored::append(bytes, &packed)?;
+        page_index.map_or(Ok(()), |extents| stored::append(bytes, &extents))
     }
 
     /// Reads a chunk, and gives the bytes that follow it.
     pub(super) fn unpack(bytes: &'a [u8]) -> Result<(Self, &'a [u8])> {
         let (packed, rest): (PackedChunk<'a>, _) = stored::take(bytes)?;
         let has = |flags: u8| packed.flags & flags != 0;
+        let ([offset_index, column_index], rest) =
+            if has(PAGE_INDEX) { stored::take(rest)? } else { ([Extent::default(); 2], rest) };
         let [legacy_min, legacy_max] = packed.legacy.unwrap_or([packed.min, packed.max]);
         let chunk = Self {
             value_count: packed.value_count,
@@ -158,6 +173,8 @@ impl<'a> Chunk<'a> {
             describes_its_leaf: has(DESCRIBES_ITS_LEAF),
             encodings: packed.encodings,
             data_page_encodings: packed.data_page_encodings,
+            offset_index,
+            column_index,
         };
         Ok((chunk, rest))
     }

@@ -20,6 +20,8 @@ pub struct Schema {
     pub(super) nodes: Vec<Node>,
     pub(super) leaves: Vec<LeafFacts>,
     pub(super) names: String,
+    /// The bytes in all the leaves' dot-joined paths. Here they share their ancestors' names, but not once written out.
+    pub(super) path_bytes: u64,
     /// What this was read from, as an encoded `SchemaSource`.
     pub(super) source: Vec<u8>,
     /// Each node under the hash of its parent and its name, sorted: as the name is, and in lower case.
@@ -233,9 +235,9 @@ impl<'a> Leaf<'a> {
         twins.binary_search(&(self.index as u32)).is_ok()
     }
 
-    /// Whether it lies in a group, and so may be null because that group is.
-    pub(super) fn is_nested(self) -> bool {
-        self.node().parent != 0
+    /// Whether it may be null because a group above it is.
+    pub(super) fn has_nullable_ancestor(self) -> bool {
+        self.schema.nodes[self.node().parent as usize].definitions > 0
     }
 
     fn nodes_upwards(self) -> impl Iterator<Item = u32> {

@@ -90,6 +90,7 @@ impl Schema {
             nodes: memory::with_capacity(count)?,
             leaves: memory::with_capacity(count - 1)?,
             names: String::new(),
+            path_bytes: 0,
             source,
             by_name: Default::default(),
             by_id: OnceLock::new(),
@@ -112,17 +113,14 @@ impl Schema {
             }
         }
         ensure!(open.is_empty(), Corrupt, "the schema ends inside a group");
-        limits::check("the total length of the columns' paths", schema.path_bytes(), limits::MAX_SCHEMA_PATH_BYTES)?;
+        schema.path_bytes =
+            schema.nodes[1..].iter().map(|node| (node.name.len() as u64 + 1) * node.leaves.len() as u64).sum();
+        limits::check("the total length of the columns' paths", schema.path_bytes, limits::MAX_SCHEMA_PATH_BYTES)?;
         (1..count).for_each(|node| schema.interpret(node));
         if !orders.is_empty() {
             schema.read_orders(orders)?;
         }
         Ok(schema)
-    }
-
-    /// The bytes in all the leaves' dot-joined paths. Here they share their ancestors' names, but not once written out.
-    pub(super) fn path_bytes(&self) -> u64 {
-        self.nodes[1..].iter().map(|node| (node.name.len() as u64 + 1) * node.leaves.len() as u64).sum()
     }
 
     /// Adds a node, and gives how many children it has.

@@ -1,24 +1,27 @@
 //! Checks a chunk's stored values against everything that a prune would believe of them.
 
 use crate::Result;
-use crate::footer::{ColumnType, Footer, Leaf, Order, Statistics};
+use crate::footer::{ColumnType, Footer};
 use crate::index::{Content, Index, IndexKind};
 use crate::predicate::{Bounds, Domain, Key};
 use crate::sbbf::{self, Sbbf};
-use crate::statistics::Summary;
+use crate::statistics::{Summary, bounds_as_written};
 use crate::text::TextCollector;
-use crate::values::{BinaryView, PhysicalType};
+use crate::values::BinaryView;
 
 /// Finds the evidence that would make a reader lose a row of one column chunk.
 ///
-/// It checks what a prune believes, and also the bounds that a prune sets aside for being inverted or for their
-/// writer's faults, since other readers may believe those.
+/// It checks what a prune believes, and also the bounds and the count of nulls that a prune sets aside, since other
+/// readers may believe those.
 pub struct ChunkAudit<'a> {
     row_group: usize,
     leaf: usize,
     column: ColumnType,
     domain: Option<Domain>,
-    is_repeated: bool,
+    rows: u64,
+    /// The count as written, unless the leaf is repeated: there writers differ on what to count.
+    null_count: Option<u64>,
+    is_null_count_unused: bool,
     evidence: Summary,
     /// Bounds as written, where `evidence` has none.
     unused_bounds: Option<Bounds>,
@@ -58,8 +61,10 @@ impl<'a> ChunkAudit<'a> {
             leaf,
             column: column.column_type(),
             domain: Domain::of(column.column_type()),
-            is_repeated: column.is_repeated(),
-            unused_bounds: unused_bounds(column, &chunk.statistics, &evidence),
+            rows: group.row_count(),
+            null_count: chunk.statistics.null_count.filter(|_| !column.is_repeated()),
+            is_null_count_unused: group.set_aside(leaf)?.null_count.is_some(),
+            unused_bounds: bounds_as_written(column, &chunk.statistics).filter(|_| evidence.bounds.is_none()),
             evidence,
             filter,
             index,
@@ -103,7 +108,7 @@ impl<'a> ChunkAudit<'a> {
             ),
             (seen.not_in_filter, "missing from the file's bloom filter"),
             (seen.not_in_index, "missing from the sidecar's bloom index"),
-            (seen.nulls * u64::from(evidence.no_nulls && !self.is_repeated), "null, where the statistics count none"),
+            (seen.nulls * u64::from(evidence.no_nulls), "null, where the statistics count none"),
             (seen.nans * u64::from(evidence.no_nan), "NaN, where the statistics count none"),
             (seen.others * u64::from(evidence.only_nan), "not NaN, where the statistics count only NaN"),
             (
@@ -113,6 +118,7 @@ impl<'a> ChunkAudit<'a> {
         ];
         let describe = |(count, what)| format!("{count} {} {what}", if count == 1 { "value is" } else { "values are" });
         let mut problems: Vec<_> = counts.into_iter().filter(|&(count, _)| count > 0).map(describe).collect();
+        problems.extend(self.miscounted_nulls());
 
         if let Some((index, text)) = self.index.zip(self.text.as_ref()) {
             let trigrams = text.trigram_hashes();
@@ -130,6 +136,17 @@ impl<'a> ChunkAudit<'a> {
             }
         }
         problems
+    }
+
+    /// A wrong count that is not already reported as one that a prune would lose rows by.
+    fn miscounted_nulls(&self) -> Option<String> {
+        let Seen { nulls, nans, others, .. } = self.seen;
+        let is_whole = nulls.saturating_add(nans + others) == self.rows;
+        let is_reported = self.evidence.no_nulls || self.evidence.only_nulls;
+        let written = self.null_count.filter(|&written| is_whole && !is_reported && written != nulls)?;
+        let remark = if self.is_null_count_unused { ", which pqskip ignores but other readers may not" } else { "" };
+        let are = if nulls == 1 { "value is" } else { "values are" };
+        Some(format!("{nulls} {are} null, where the statistics count {written}{remark}"))
     }
 
     /// Goes from the key back to bytes, as a literal does, so that it is the prune's own probe that is checked.
@@ -154,13 +171,4 @@ impl<'a> ChunkAudit<'a> {
         self.seen.not_in_filter += u64::from(!in_filter);
         self.seen.not_in_index += u64::from(!in_index);
     }
-}
-
-/// The bounds in the type's own order, if they are inverted or their writer is distrusted.
-fn unused_bounds(leaf: Leaf<'_>, statistics: &Statistics<'_>, evidence: &Summary) -> Option<Bounds> {
-    let column = leaf.column_type();
-    let has_order = leaf.order() == Order::TypeDefined && column.physical != PhysicalType::Int96;
-    let domain = Domain::of(column).filter(|_| has_order && evidence.bounds.is_none())?;
-    let (min, max) = domain.with_both_zeros(domain.decode(statistics.min?)?, domain.decode(statistics.max?)?);
-    (min > max || evidence.fault.is_some()).then_some(Bounds { min, max, exact: false })
 }

@@ -101,7 +101,8 @@ impl<'a> Reader<'a> {
     /// Reads a list's header and gives its length. A list of another type than `item` is skipped.
     pub(crate) fn list_of(&mut self, item: Type) -> Result<Option<usize>> {
         let (kind, length) = self.list_header()?;
-        if kind == item || length == 0 {
+        // Writers name a list of booleans by either of the two types.
+        if kind == item || (kind, item) == (FALSE, TRUE) || length == 0 {
             return Ok(Some(length));
         }
         self.skip_items(kind, length, 0, &mut ignore)?;
@@ -113,6 +114,15 @@ impl<'a> Reader<'a> {
         let (&byte, rest) = self.rest.split_first().ok_or(Malformed::Truncated)?;
         self.rest = rest;
         Ok(byte)
+    }
+
+    /// Reads an item of a list of booleans. Writers put 2 or 0 for false.
+    pub(crate) fn bool_item(&mut self) -> Result<bool> {
+        match self.byte()? {
+            TRUE => Ok(true),
+            FALSE | 0 => Ok(false),
+            _ => Err(Malformed::BadType),
+        }
     }
 
     #[inline]

@@ -9,14 +9,15 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 pub(super) use read::load;
+pub(super) use write::encode;
 
 use super::{Dataset, FileEntry};
 use crate::footer::{Footer, PackedFooter};
-use crate::stored::Format;
+use crate::stored::{Format, Recognized};
 use crate::{Error, ErrorKind, Result, limits};
 
 const FORMAT: Format =
-    Format { name: "footer cache", magic: *b"PQSKIPFC", version: 1, max_body_bytes: limits::MAX_CACHE_BYTES };
+    Format { name: "footer cache", magic: *b"PQSKIPFC", version: 2, max_body_bytes: limits::MAX_CACHE_BYTES };
 
 /// The errors that are a file's own, numbered by their place here. Any other may be gone at the next try.
 const LASTING_ERRORS: [ErrorKind; 4] =
@@ -25,16 +26,13 @@ const LASTING_ERRORS: [ErrorKind; 4] =
 /// What one release finds unreadable, the next may read.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
-/// The start of the body. The schemas follow it, then the writers, and then records up to the end.
+/// The start of the body. A `SchemaSource` for each schema follows it, then the writers, and then records up to the end.
 #[derive(Serialize, Deserialize)]
 struct Head<'a> {
     release: &'a str,
     schema_count: u32,
     writer_count: u32,
 }
-
-/// The footer's `schema` and `column_orders` lists, as Thrift.
-type StoredSchema<'a> = (&'a [u8], &'a [u8]);
 
 /// One version of one file.
 #[derive(Serialize, Deserialize)]
@@ -65,8 +63,10 @@ enum Content<'a> {
 /// How the cache that was given served.
 #[derive(Default)]
 pub(super) struct Outcome {
-    is_current: bool,
-    warning: Option<String>,
+    /// Whether it holds just what [`encode`] would give.
+    pub(super) is_current: bool,
+    /// Why it was ignored.
+    pub(super) warning: Option<String>,
 }
 
 impl Outcome {
@@ -87,6 +87,11 @@ impl Dataset {
     pub fn cache_warning(&self) -> Option<&str> {
         self.0.cache.warning.as_deref()
     }
+}
+
+/// Whether a file that starts with `head` is a footer cache, which a host must know before it replaces one.
+pub(crate) fn recognize_cache(head: &[u8]) -> Recognized {
+    FORMAT.recognize(head)
 }
 
 fn is_worth_storing(entry: &FileEntry, footer: &Result<Footer>) -> bool {

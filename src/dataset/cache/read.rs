@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Content, FORMAT, Head, LASTING_ERRORS, Outcome, RELEASE, Record, StoredSchema};
-use crate::dataset::open::within_row_limit;
-use crate::dataset::{FileEntry, Loaded};
+use super::{Content, FORMAT, Head, LASTING_ERRORS, Outcome, RELEASE, Record};
+use crate::dataset::FileEntry;
 use crate::error::{ensure, error};
 use crate::footer::{ArrowSchema, FileTags, Footer, Schema, SchemaPool, SchemaSource};
 use crate::{Error, Result, memory, stored};
 
-/// What `cache` knows of each file of `listing`. One that cannot be used knows nothing.
+/// What `cache` knows of each file of `listing`: `None` where the footer must be read. One that cannot be used
+/// knows nothing.
 pub(in crate::dataset) fn load(
     cache: Option<&[u8]>,
     listing: &[FileEntry],
     pool: &mut SchemaPool,
-) -> Result<(Vec<Option<Loaded>>, Outcome)> {
+) -> Result<(Vec<Option<Result<Footer>>>, Outcome)> {
     let mut loaded = memory::with_capacity(listing.len())?;
     loaded.resize_with(listing.len(), || None);
     let outcome = match cache.map(|cache| read(cache, listing, pool, &mut loaded)) {
@@ -32,9 +32,14 @@ pub(in crate::dataset) fn load(
 }
 
 /// Fills in `loaded`, and says whether every record is still as it would be written.
-fn read(cache: &[u8], listing: &[FileEntry], pool: &mut SchemaPool, loaded: &mut [Option<Loaded>]) -> Result<bool> {
+fn read(
+    cache: &[u8],
+    listing: &[FileEntry],
+    pool: &mut SchemaPool,
+    loaded: &mut [Option<Result<Footer>>],
+) -> Result<bool> {
     let mut rest = FORMAT.body(cache)?;
-    let mut shared = Shared::read(&mut rest)?;
+    let mut shared = Shared::read(&mut rest, FORMAT.version_of(cache)?)?;
     let (mut finder, mut name, mut is_current) = (Finder { listing, next: 0, by_name: None }, Vec::new(), true);
     while !rest.is_empty() {
         let record: Record<'_> = next(&mut rest)?;
@@ -43,16 +48,20 @@ fn read(cache: &[u8], listing: &[FileEntry], pool: &mut SchemaPool, loaded: &mut
         memory::extend(&mut name, record.name_rest)?;
 
         let tags = FileTags { mtime_ms: record.mtime_ms, etag: record.etag.map(String::from) };
-        let is_unchanged =
-            |entry: &FileEntry| entry.size == record.size && entry.tags.same_version(&tags) == Some(true);
+        let is_unchanged = |entry: &FileEntry| entry.size == record.size && vouches_for(&tags, &entry.tags);
         let file = finder.find(&name)?.filter(|&file| loaded[file].is_none() && is_unchanged(&listing[file]));
         if let Some(file) = file {
-            loaded[file] =
-                shared.unpack(record.content, record.size, pool)?.map(|footer| Loaded { footer, is_from_cache: true });
+            loaded[file] = shared.unpack(record.content, record.size, pool)?;
         }
         is_current &= file.is_some_and(|file| loaded[file].is_some() && listing[file].tags == tags);
     }
     Ok(is_current)
+}
+
+/// An mtime can be set back, so it is not enough once the listing has an ETag, and a footer is cheap to read again.
+fn vouches_for(stored: &FileTags, listed: &FileTags) -> bool {
+    let has_etag = |tags: &FileTags| tags.etag.as_ref().is_some_and(|etag| !etag.is_empty());
+    stored.same_version(listed) == Some(true) && (has_etag(stored) || !has_etag(listed))
 }
 
 fn next<'a, T: Deserialize<'a>>(rest: &mut &'a [u8]) -> Result<T> {
@@ -64,16 +73,22 @@ fn next<'a, T: Deserialize<'a>>(rest: &mut &'a [u8]) -> Result<T> {
 /// What the records refer to. Each schema and writer is made when a record first needs it.
 struct Shared<'a> {
     is_of_this_release: bool,
-    schemas: Vec<(StoredSchema<'a>, Option<Arc<Schema>>)>,
+    schemas: Vec<(SchemaSource<'a>, Option<Arc<Schema>>)>,
     writers: Vec<(&'a str, Option<Arc<str>>)>,
 }
 
 impl<'a> Shared<'a> {
-    fn read(rest: &mut &'a [u8]) -> Result<Self> {
+    fn read(rest: &mut &'a [u8], version: u32) -> Result<Self> {
         let head: Head<'_> = next(rest)?;
         // Growing with what is really there, since the counts are only claims.
         let (mut schemas, mut writers) = (Vec::new(), Vec::new());
-        (0..head.schema_count).try_for_each(|_| memory::push(&mut schemas, (next(rest)?, None)))?;
+        for _ in 0..head.schema_count {
+            let source = match version {
+                1 => SchemaSource { elements: next(rest)?, orders: next(rest)?, arrow: ArrowSchema::Unknown },
+                _ => next(rest)?,
+            };
+            memory::push(&mut schemas, (source, None))?;
+        }
         (0..head.writer_count).try_for_each(|_| memory::push(&mut writers, (next(rest)?, None)))?;
         Ok(Self { is_of_this_release: head.release == RELEASE, schemas, writers })
     }
@@ -83,7 +98,7 @@ impl<'a> Shared<'a> {
         match content {
             Content::Readable { schema, writer, footer } => {
                 let writer = writer.map(|writer| self.writer(writer)).transpose()?;
-                Ok(Some(within_row_limit(Footer::unpack(footer, size, writer, self.schema(schema, pool)?)?)))
+                Ok(Some(Footer::unpack(footer, size, writer, self.schema(schema, pool)?)?.within_dataset_limit()))
             }
             Content::Unreadable { kind, message } => {
                 let kind = LASTING_ERRORS.get(usize::from(kind)).filter(|_| self.is_of_this_release);
@@ -93,13 +108,11 @@ impl<'a> Shared<'a> {
     }
 
     fn schema(&mut self, number: u32, pool: &mut SchemaPool) -> Result<Arc<Schema>> {
-        let ((elements, orders), parsed) =
+        let (source, parsed) =
             self.schemas.get_mut(number as usize).ok_or_else(|| error!(Corrupt, "there is no schema {number}"))?;
         match parsed {
             Some(schema) => Ok(schema.clone()),
-            None => {
-                Ok(parsed.insert(pool.share(SchemaSource { elements, orders, arrow: ArrowSchema::Unknown })?).clone())
-            }
+            None => Ok(parsed.insert(pool.share(*source)?).clone()),
         }
     }
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::{Content, FORMAT, Head, RELEASE, Record, StoredSchema, is_worth_storing, lasting_error_number};
+use super::{Content, FORMAT, Head, RELEASE, Record, is_worth_storing, lasting_error_number};
 use crate::dataset::{Dataset, FileEntry};
-use crate::footer::Schema;
+use crate::footer::Footer;
 use crate::{Result, memory, stored};
 
 impl Dataset {
@@ -14,34 +14,38 @@ impl Dataset {
     ///
     /// It leaves out files without tags, and those whose read the host failed.
     pub fn encode_cache(&self) -> Result<Vec<u8>> {
-        let (mut schemas, mut writers) = (Table::<*const Schema, StoredSchema<'_>>::new(), Table::new());
-        let (mut records, mut previous_name) = (Vec::new(), &[][..]);
-        for file in self.files().iter().filter(|file| is_worth_storing(&file.entry, &file.footer)) {
-            let content = match &file.footer {
-                Ok(footer) => Content::Readable {
-                    schema: schemas.number(
-                        Arc::as_ptr(footer.shared_schema()),
-                        (footer.schema().source().elements, footer.schema().source().orders),
-                    ),
-                    writer: footer.created_by().map(|writer| writers.number(writer, writer)),
-                    footer: footer.pack()?,
-                },
-                Err(error) => Content::Unreadable {
-                    kind: lasting_error_number(error).expect("other errors are not worth storing"),
-                    message: error.message(),
-                },
-            };
-            stored::append(&mut records, &Record::new(&file.entry, previous_name, content))?;
-            previous_name = &file.entry.name;
-        }
-        let head = Head { release: RELEASE, schema_count: schemas.count(), writer_count: writers.count() };
-        FORMAT.frame(|body| {
-            stored::append(body, &head)?;
-            schemas.values.iter().try_for_each(|schema| stored::append(body, schema))?;
-            writers.values.iter().try_for_each(|writer| stored::append(body, writer))?;
-            memory::extend(body, &records)
-        })
+        encode(self.files().iter().map(|file| (&file.entry, &file.footer)))
     }
+}
+
+/// A cache of these files' footers, or of why they are unreadable.
+pub(in crate::dataset) fn encode<'a>(
+    files: impl Iterator<Item = (&'a FileEntry, &'a Result<Footer>)>,
+) -> Result<Vec<u8>> {
+    let (mut schemas, mut writers) = (Table::new(), Table::new());
+    let (mut records, mut previous_name) = (Vec::new(), &[][..]);
+    for (entry, footer) in files.filter(|(entry, footer)| is_worth_storing(entry, footer)) {
+        let content = match footer {
+            Ok(footer) => Content::Readable {
+                schema: schemas.number(Arc::as_ptr(footer.shared_schema()), footer.schema().source()),
+                writer: footer.created_by().map(|writer| writers.number(writer, writer)),
+                footer: footer.pack()?,
+            },
+            Err(error) => Content::Unreadable {
+                kind: lasting_error_number(error).expect("other errors are not worth storing"),
+                message: error.message(),
+            },
+        };
+        stored::append(&mut records, &Record::new(entry, previous_name, content))?;
+        previous_name = &entry.name;
+    }
+    let head = Head { release: RELEASE, schema_count: schemas.count(), writer_count: writers.count() };
+    FORMAT.frame(|body| {
+        stored::append(body, &head)?;
+        schemas.values.iter().try_for_each(|schema| stored::append(body, schema))?;
+        writers.values.iter().try_for_each(|writer| stored::append(body, writer))?;
+        memory::extend(body, &records)
+    })
 }
 
 impl<'a> Record<'a> {

@@ -128,6 +128,7 @@ fn chunk(group: RowGroup<'_>, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Value {
     let filter = filter_status(group, leaf.index()).map(|(status, detail)| {
         json!({"offset": chunk.filter_offset, "length": chunk.filter_length, "status": status, "detail": detail})
     });
+    let set_aside = group.set_aside(leaf.index()).unwrap_or_default();
     json!({
         "column": leaf.to_string(),
         "compressed_bytes": chunk.compressed_bytes,
@@ -136,6 +137,7 @@ fn chunk(group: RowGroup<'_>, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Value {
         "nans": chunk.statistics.nan_count,
         "min": min,
         "max": max,
+        "set_aside": {"bounds": set_aside.bounds, "nulls": set_aside.null_count},
         "filter": filter,
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indicatif::HumanCount;
 use pqskip::dataset::{Dataset, NoteKind};
-use pqskip::footer::{FilterStatus, Footer};
+use pqskip::footer::{FilterStatus, Footer, SetAside};
 use pqskip::index::IndexKind;
 
 use super::{Survey, bound, columns_of, filter_status};
@@ -172,7 +172,8 @@ fn print_drift(survey: &Survey, output: &mut Output) {
 }
 
 fn print_chunks(footer: &Footer, output: &mut Output) {
-    let mut table = Table::new([">row group", "column", ">stored", ">nulls", "min", "max", "bloom filter"]);
+    let mut table =
+        Table::new([">row group", "column", ">stored", ">nulls", "min", "max", "bloom filter", "set aside"]);
     let abridged = |bound: Option<String>| {
         let bound = bound.unwrap_or_default();
         bound
@@ -190,10 +191,21 @@ fn print_chunks(footer: &Footer, output: &mut Output) {
             });
             let (stored, nulls) = (size(chunk.compressed_bytes), chunk.statistics.null_count.map(number));
             let [nulls, filter] = [nulls, filter].map(Option::unwrap_or_default);
-            table.row([group.index().to_string(), leaf.to_string(), stored, nulls, min, max, filter]);
+            let set_aside = describe_set_aside(group.set_aside(leaf.index()).unwrap_or_default());
+            table.row([group.index().to_string(), leaf.to_string(), stored, nulls, min, max, filter, set_aside]);
         }
     }
     table.print(output);
+}
+
+fn describe_set_aside(set_aside: SetAside) -> String {
+    match (set_aside.null_count, set_aside.bounds) {
+        (None, None) => String::new(),
+        (Some(why), None) => format!("nulls: {why}"),
+        (None, Some(why)) => format!("min and max: {why}"),
+        (Some(why), Some(same)) if why == same => format!("nulls, min and max: {why}"),
+        (Some(why), Some(other)) => format!("nulls: {why}; min and max: {other}"),
+    }
 }
 
 fn print_notes(survey: &Survey, output: &mut Output) {
