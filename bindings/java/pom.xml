@@ -21,6 +21,7 @@
     <module>core</module>
     <module>parquet</module>
     <module>spark</module>
+    <module>compatibility</module>
     <module>benchmarks</module>
   </modules>
 
@@ -113,6 +114,10 @@
               </manifestEntries>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

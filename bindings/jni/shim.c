@@ -5,24 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static JavaVM *vm;
-
-JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *loader, void *reserved) {
-    (void)reserved;
-    vm = loader;
-    return JNI_VERSION_1_8;
-}
-
 _Static_assert(JAVA(VERSION) == PQSKIP_VERSION, "Native.VERSION is that of pqskip.h");
 
 NATIVE(jint, version) { return (jint)pqskip_version(); }
 
 pqskip_slice slice_of(const char *text) { return (pqskip_slice){(const uint8_t *)text, strlen(text)}; }
 
-// The class is looked up each time: a cached one would keep its loader alive.
 static void throw_status(JNIEnv *env, pqskip_status status, const char *message) {
     jbyteArray utf8 = to_byte_array(env, slice_of(message));
-    jclass native = utf8 ? (*env)->FindClass(env, "dev/pqskip/Native") : NULL;
+    jclass native = utf8 ? (*env)->NewLocalRef(env, native_class) : NULL;
     jmethodID raise = native ? (*env)->GetStaticMethodID(env, native, "raise", "(I[B)V") : NULL;
     if (raise) {
         (*env)->CallStaticVoidMethod(env, native, raise, status, utf8);
@@ -162,7 +153,7 @@ void free_longs(longs *copy) { free(copy->cells); }
 // pqskip starts no thread, so this runs inside some call from Java, on an attached thread.
 static void return_buffer(void *buffer) {
     JNIEnv *env;
-    if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8) == JNI_OK) {
+    if ((*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_1_8) == JNI_OK) {
         (*env)->DeleteGlobalRef(env, buffer);
     }
 }

@@ -12,13 +12,18 @@
 #include "dev_pqskip_Native.h"
 #include "pqskip.h"
 
-// Defines a method of dev.pqskip.Native, with `env` in scope.
+// Defines a method of dev.pqskip.Native, with `env` in scope. link.c registers it, so the class may be relocated. For
+// the same reason, no signature names a class of pqskip's.
 #define NATIVE(type, name, ...)                                                                  \
     JNIEXPORT type JNICALL Java_dev_pqskip_Native_##name(JNIEnv *env __attribute__((unused)), \
                                                          jclass native __attribute__((unused)), ##__VA_ARGS__)
 
 // A constant of dev.pqskip.Native.
 #define JAVA(name) dev_pqskip_Native_##name
+
+// Set when the library is loaded. The reference to Native is weak, or it would keep the class's loader alive.
+extern JavaVM *java_vm;
+extern jweak native_class;
 
 static inline void *pointer(jlong address) { return (void *)(intptr_t)address; }
 
