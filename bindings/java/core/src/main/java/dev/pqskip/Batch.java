@@ -12,13 +12,17 @@ final class Batch {
     private static final int RUN_VALUES = 32;
     private static final int RUN_BYTES = 2048;
     private static final int SCRATCH_BYTES = 256 << 10;
+    /** Values with an array each are gathered in pieces that stay in the processor's first cache. */
+    private static final int PIECE_VALUES = 512;
+    private static final int PIECE_BYTES = 16 << 10;
 
     byte[] data;
     int[] starts;
     int[] ends;
     int count;
-    /** Each value's index in the whole, in ascending order. Null if this is the whole. */
+    /** Each value's index in the whole, in ascending order. Null if they follow on from {@link #firstIndex}. */
     private int[] indices;
+    private int firstIndex;
 
     private Batch(byte[] data, int[] starts, int[] ends, int count) {
         this.data = data;
@@ -34,6 +38,10 @@ final class Batch {
     static void forEach(BinaryValues values, Consumer<Batch> action) {
         int size = values.size();
         if (size == 0) {
+            return;
+        }
+        if (values.arrays != null) {
+            gather(values.arrays, action);
             return;
         }
         byte[] first = Objects.requireNonNull(values.buffer(0), "a value's buffer");
@@ -64,8 +72,12 @@ final class Batch {
     /** Sets the bits of the whole from this batch's {@code bitmap}. */
     void scatter(byte[] bitmap, byte[] whole) {
         if (indices == null || indices[count - 1] == count - 1) {
-            for (int i = 0; i < bitmap.length; i++) {
-                whole[i] |= bitmap[i];
+            for (int i = 0, at = firstIndex >>> 3; i < bitmap.length; i++, at++) {
+                int bits = (bitmap[i] & 0xff) << (firstIndex & 7);
+                whole[at] |= (byte) bits;
+                if (bits > 0xff) {
+                    whole[at + 1] |= (byte) (bits >>> 8);
+                }
             }
             return;
         }
@@ -76,6 +88,38 @@ final class Batch {
 
     static byte[] bitmapFor(int count) {
         return new byte[(count + 7) >>> 3];
+    }
+
+    /** One pass over values that each fill an array. A long one is passed in place. */
+    private static void gather(byte[][] arrays, Consumer<Batch> action) {
+        int capacity = Math.min(arrays.length, PIECE_VALUES);
+        byte[] scratch = new byte[Math.min(capacity * RUN_BYTES, PIECE_BYTES)];
+        Batch piece = new Batch(scratch, new int[capacity], new int[capacity], 0);
+        for (; piece.firstIndex < arrays.length; piece.firstIndex += piece.count) {
+            piece.data = scratch;
+            piece.count = piece.copyFrom(arrays);
+            if (piece.count == 0) {
+                piece.data = arrays[piece.firstIndex];
+                piece.ends[piece.count++] = piece.data.length;
+            }
+            action.accept(piece);
+        }
+    }
+
+    /** Copies values until one is long or does not fit, and tells how many. */
+    private int copyFrom(byte[][] arrays) {
+        int most = Math.min(starts.length, arrays.length - firstIndex);
+        for (int i = 0, used = 0; i < most; i++) {
+            byte[] value = Objects.requireNonNull(arrays[firstIndex + i], "a value's buffer");
+            if (value.length >= RUN_BYTES || value.length > data.length - used) {
+                return i;
+            }
+            System.arraycopy(value, 0, data, used, value.length);
+            starts[i] = used;
+            used += value.length;
+            ends[i] = used;
+        }
+        return most;
     }
 
     /** A null among {@code buffers} stands for {@link #data}. */

@@ -24,23 +24,32 @@ public final class BinaryValues {
     /** Set where one array holds the values end to end, which spares a batch three calls for each value. */
     final int[] offsets;
 
+    /** Set where each value fills an array, for the same reason. */
+    final byte[][] arrays;
+
     private BinaryValues(
-            int size, IntFunction<byte[]> buffers, IntUnaryOperator starts, IntUnaryOperator ends, int[] offsets) {
+            int size,
+            IntFunction<byte[]> buffers,
+            IntUnaryOperator starts,
+            IntUnaryOperator ends,
+            int[] offsets,
+            byte[][] arrays) {
         this.size = (int) Convert.unsigned(size, "the number of values");
         this.buffers = Objects.requireNonNull(buffers);
         this.starts = Objects.requireNonNull(starts);
         this.ends = Objects.requireNonNull(ends);
         this.offsets = offsets;
+        this.arrays = arrays;
     }
 
     /** Adapts a reader's own class: {@code BinaryValues.of(v.size(), v::buffer, v::start, v::end)}. */
     public static BinaryValues of(int size, IntFunction<byte[]> buffer, IntUnaryOperator start, IntUnaryOperator end) {
-        return new BinaryValues(size, buffer, start, end, null);
+        return new BinaryValues(size, buffer, start, end, null, null);
     }
 
     /** Values that each fill an array. */
     public static BinaryValues of(byte[]... values) {
-        return of(values.length, i -> values[i], i -> 0, i -> values[i].length);
+        return new BinaryValues(values.length, i -> values[i], i -> 0, i -> values[i].length, null, values);
     }
 
     /** The UTF-8 bytes of some strings. */
@@ -52,7 +61,7 @@ public final class BinaryValues {
     public static BinaryValues ofOffsets(byte[] data, int[] offsets, int size) {
         Objects.requireNonNull(data);
         checkRange(1, size, Math.max(offsets.length, 1));
-        return new BinaryValues(size, i -> data, i -> offsets[i], i -> offsets[i + 1], offsets);
+        return new BinaryValues(size, i -> data, i -> offsets[i], i -> offsets[i + 1], offsets, null);
     }
 
     /** Values of {@code width} bytes each, end to end at the start of {@code data}. */

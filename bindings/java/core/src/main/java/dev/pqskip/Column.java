@@ -1,5 +1,6 @@
 package dev.pqskip;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.LongFunction;
 
@@ -10,7 +11,7 @@ import java.util.function.LongFunction;
  * @param path the names, from the top-level field down
  * @param ignoreCase whether a part may match a name that differs in letter case
  */
-public record Column(List<String> path, boolean ignoreCase) {
+public record Column(List<String> path, boolean ignoreCase) implements Serializable {
     /** Refuses an empty path. */
     public Column {
         path = List.copyOf(path);

@@ -1,6 +1,7 @@
 package dev.pqskip;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -15,7 +16,9 @@ import java.util.function.LongFunction;
  * it. The ETag decides where both sides have one, and otherwise the modification time. With neither in common, what
  * was stored is stale.
  */
-public final class FileTags {
+public final class FileTags implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** The tags of a file of which nothing is known. */
     public static final FileTags NONE = new FileTags(Native.UNSET, null, false);
 

@@ -2,16 +2,16 @@ package dev.pqskip;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.AbstractList;
+import java.io.Serializable;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongFunction;
-import java.util.function.ToLongFunction;
 
 /**
  * A condition on rows, in SQL's three-valued logic: a row matches where it is true.
@@ -19,17 +19,17 @@ import java.util.function.ToLongFunction;
  * <p>It is an immutable tree on the Java heap, so there is nothing to close. {@link Pruner#of} checks it against the
  * limits. Text is compared as UTF-8, and the forms that take bytes accept any.
  */
-public final class Predicate {
-    /** How many values of an IN list cross to native code in one call. */
-    private static final int LIST_PIECE = 4096;
+public final class Predicate implements Serializable {
+    private static final long serialVersionUID = 1;
 
+    // Not transient, for frameworks that copy fields, such as Kryo.
+    private final Operator operator;
+    @SuppressWarnings("serial")
     private final List<Predicate> children;
-    /** Makes the native node from those of the children. */
-    private final ToLongFunction<long[]> lower;
 
-    private Predicate(List<Predicate> children, ToLongFunction<long[]> lower) {
+    private Predicate(Operator operator, List<Predicate> children) {
+        this.operator = operator;
         this.children = children;
-        this.lower = lower;
     }
 
     /** {@code column = value}. */
@@ -69,23 +69,12 @@ public final class Predicate {
 
     /** {@code column IN (values)}. The list may be a join's million keys. */
     public static Predicate in(Column column, Collection<Scalar> values) {
-        return ofList(column, List.copyOf(values));
+        return leaf(Operator.InScalars.of(column, List.copyOf(values)));
     }
 
     /** The same for exact integers, with no object for each. */
     public static Predicate in(Column column, long... values) {
-        long[] copy = values.clone();
-        return ofList(column, new AbstractList<Scalar>() {
-            @Override
-            public Scalar get(int index) {
-                return Scalar.of(copy[index]);
-            }
-
-            @Override
-            public int size() {
-                return copy.length;
-            }
-        });
+        return leaf(new Operator.InLongs(Objects.requireNonNull(column), values.clone()));
     }
 
     /** {@code column NOT IN (values)}. As in SQL, it is never true if the list holds a NULL. */
@@ -204,53 +193,71 @@ public final class Predicate {
         return ofChildren(Native.OP_NOT, List.of(child));
     }
 
-    /** Makes the native predicate, which the caller frees. A chain may be a million deep, so this does not recurse. */
+    /** Makes the native predicate, which the caller frees. */
     long toNative() {
-        Map<Predicate, Long> made = new IdentityHashMap<>();
-        Deque<Predicate> pending = new ArrayDeque<>(List.of(this));
+        List<Step> steps = steps();
+        long[] made = new long[steps.size()];
+        int count = 0;
         try {
-            while (!pending.isEmpty()) {
-                Predicate node = pending.peek();
-                int waiting = pending.size();
-                if (!made.containsKey(node)) {
-                    node.children.stream().filter(child -> !made.containsKey(child)).forEach(pending::push);
-                }
-                if (pending.size() == waiting) {
-                    made.computeIfAbsent(pending.pop(), ready ->
-                            ready.lower.applyAsLong(ready.children.stream().mapToLong(made::get).toArray()));
-                }
+            for (Step step : steps) {
+                made[count] = step.operator.toNative(Arrays.stream(step.children).mapToLong(i -> made[i]).toArray());
+                count++;
             }
-            return made.remove(this);
+            return made[--count];
         } finally {
-            made.values().forEach(Native::predicateFree);
+            Arrays.stream(made, 0, count).forEach(Native::predicateFree);
         }
     }
 
-    private static Predicate ofChildren(int op, List<Predicate> children) {
-        return new Predicate(children, nodes -> Native.predicateOfChildren(op, nodes));
+    /** A node, with its children's places among the steps before it. */
+    private record Step(Operator operator, int[] children) implements Serializable {}
+
+    /** Each distinct node once, and the root last. A chain may be a million deep, so this does not recurse. */
+    private List<Step> steps() {
+        List<Step> steps = new ArrayList<>();
+        Map<Predicate, Integer> places = new IdentityHashMap<>();
+        Deque<Predicate> pending = new ArrayDeque<>(List.of(this));
+        while (!pending.isEmpty()) {
+            Predicate node = pending.peek();
+            int waiting = pending.size();
+            if (!places.containsKey(node)) {
+                node.children.stream().filter(child -> !places.containsKey(child)).forEach(pending::push);
+            }
+            if (pending.size() == waiting && places.putIfAbsent(pending.pop(), steps.size()) == null) {
+                steps.add(new Step(node.operator, node.children.stream().mapToInt(places::get).toArray()));
+            }
+        }
+        return steps;
     }
 
-    private static Predicate ofColumn(Column column, LongFunction<Long> lower) {
-        Objects.requireNonNull(column);
-        return new Predicate(List.of(), none -> column.use(lower));
+    /** What is serialized, since a stream would recurse into a tree. */
+    private record Flat(Step[] steps) implements Serializable {
+        private Object readResolve() {
+            List<Predicate> nodes = new ArrayList<>();
+            for (Step step : steps) {
+                nodes.add(new Predicate(step.operator, Arrays.stream(step.children).mapToObj(nodes::get).toList()));
+            }
+            return nodes.get(nodes.size() - 1);
+        }
+    }
+
+    private Object writeReplace() {
+        return new Flat(steps().toArray(Step[]::new));
+    }
+
+    private static Predicate leaf(Operator operator) {
+        return new Predicate(operator, List.of());
+    }
+
+    private static Predicate ofChildren(int op, List<Predicate> children) {
+        return new Predicate(new Operator.Logic(op), children);
     }
 
     private static Predicate ofValues(int op, Column column, Scalar... values) {
-        Scalar.Packed packed = Scalar.pack(List.of(values));
-        return ofColumn(column, address -> Native.predicateOfValues(op, address, packed.cells(), packed.data()));
+        return leaf(new Operator.OfValues(op, Objects.requireNonNull(column), Scalar.pack(List.of(values))));
     }
 
     private static Predicate ofText(int op, Column column, byte[] text, int option) {
-        return ofColumn(column, address -> Native.predicateOfText(op, address, text, option));
-    }
-
-    private static Predicate ofList(Column column, List<Scalar> values) {
-        return ofColumn(column, address -> Convert.using(Native.listNew(), Native::listFree, list -> {
-            for (int from = 0; from < values.size(); from += LIST_PIECE) {
-                Scalar.Packed piece = Scalar.pack(values.subList(from, Math.min(values.size(), from + LIST_PIECE)));
-                Native.listAdd(list, piece.cells(), piece.data());
-            }
-            return Native.predicateIn(address, list);
-        }));
+        return leaf(new Operator.OfText(op, Objects.requireNonNull(column), text, option));
     }
 }

@@ -1,9 +1,12 @@
 package dev.pqskip;
 
+import java.io.Serializable;
 import java.util.function.LongFunction;
 
 /** How a decoder shapes its requests. No option changes a result. It is immutable. */
-public final class ReadOptions {
+public final class ReadOptions implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** The options that suit a local disk. */
     public static final ReadOptions DEFAULT = new ReadOptions(Native.UNSET, Native.UNSET, Native.UNSET);
 

@@ -2,6 +2,7 @@ package dev.pqskip;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -17,7 +18,9 @@ import java.util.concurrent.TimeUnit;
  * <p>It is bound anew to each file's column, exactly or not at all. A file where it cannot be bound is kept, with a
  * warning.
  */
-public final class Scalar {
+public final class Scalar implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private static final byte[] NO_BYTES = {};
     /** In the order of the PQSKIP_UNIT_ constants. */
     static final List<TimeUnit> UNITS =
@@ -155,7 +158,7 @@ public final class Scalar {
     }
 
     /** Scalars as they cross to native code, all in one call. */
-    record Packed(long[] cells, byte[] data) {}
+    record Packed(long[] cells, byte[] data) implements Serializable {}
 
     static Packed pack(List<Scalar> scalars) {
         long[] cells = new long[scalars.size() * Native.CELLS];

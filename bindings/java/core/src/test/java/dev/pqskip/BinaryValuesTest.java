@@ -43,7 +43,8 @@ class BinaryValuesTest {
     void aBatchCrossesNoMoreThanOncePerArray(Layouts layout) {
         List<Integer> crossings = new ArrayList<>();
         Batch.forEach(layout.of(values), batch -> crossings.add(batch.count));
-        assertTrue(crossings.size() <= Layouts.ARRAYS, crossings::toString);
+        int most = layout == Layouts.AN_ARRAY_EACH ? values.length / 256 : Layouts.ARRAYS;
+        assertTrue(crossings.size() <= most, crossings::toString);
         assertEquals(values.length, crossings.stream().mapToInt(count -> count).sum());
     }
 

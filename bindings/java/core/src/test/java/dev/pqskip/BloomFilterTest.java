@@ -108,6 +108,25 @@ class BloomFilterTest {
     }
 
     /** JNI's own encoding differs for NUL and for characters outside the basic plane. */
+    /** They are gathered in pieces, and a long one is passed in place, so a piece may start at any bit. */
+    @Test
+    void valuesWithAnArrayEachKeepTheirPlaces() {
+        Random random = new Random(1);
+        byte[][] values = new byte[3000][];
+        BitSet inserted = new BitSet();
+        try (BloomFilter filter = BloomFilter.withCapacity(values.length, 1e-6)) {
+            for (int i = 0; i < values.length; i++) {
+                values[i] = new byte[8 + random.nextInt(i > 1200 && i % 37 == 0 ? 40_000 : i < 600 ? 8 : 100)];
+                random.nextBytes(values[i]);
+                if (random.nextBoolean()) {
+                    filter.insertBinary(values[i]);
+                    inserted.set(i);
+                }
+            }
+            assertEquals(inserted, filter.mayContainBinaries(BinaryValues.of(values)));
+        }
+    }
+
     @Test
     void stringsAreHashedAsRealUtf8() throws IOException {
         String[] texts = {"", "", "", "a\0b", "😀", "é本", "a", "b", "😁"};

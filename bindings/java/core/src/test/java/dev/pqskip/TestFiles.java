@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +78,16 @@ public final class TestFiles {
         try (Stream<Path> files = Files.list(ROOT.resolve(root).resolve(folder))) {
             return files.filter(file -> file.toString().endsWith(".parquet")).sorted().toList();
         }
+    }
+
+    /** What arrives when Flink, Trino or Spark sends a value to a worker. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Serializable> T serializedCopy(T value) throws IOException, ClassNotFoundException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(value);
+        }
+        return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     }
 
     /** Reads a file into memory. */
