@@ -22,7 +22,7 @@
       <groupId>dev.pqskip</groupId>
       <artifactId>pqskip-core</artifactId>
     </dependency>
-    <!-- The Spark module runs everything here but ParquetPruner on parquet-java 1.15.2. -->
+    <!-- The Spark module runs everything here but ParquetPruner and its readers on parquet-java 1.15.2. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
@@ -36,6 +36,12 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-avro</artifactId>
+      <version>${parquet.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

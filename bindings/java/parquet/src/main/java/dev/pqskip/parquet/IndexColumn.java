@@ -2,6 +2,7 @@ package dev.pqskip.parquet;
 
 import dev.pqskip.Column;
 import dev.pqskip.IndexKind;
+import java.io.Serializable;
 import java.util.Objects;
 import java.util.OptionalDouble;
 
@@ -12,7 +13,7 @@ import java.util.OptionalDouble;
  * @param kind what its index serves
  * @param fpp the false-positive rate for each key; if empty, the one that it was last indexed with, or 0.001
  */
-public record IndexColumn(Column column, IndexKind kind, OptionalDouble fpp) {
+public record IndexColumn(Column column, IndexKind kind, OptionalDouble fpp) implements Serializable {
     /** Refuses a rate that does not lie between 0 and 1. */
     public IndexColumn {
         Objects.requireNonNull(column);
@@ -30,5 +31,16 @@ public record IndexColumn(Column column, IndexKind kind, OptionalDouble fpp) {
     /** This column at another false-positive rate. */
     public IndexColumn withFpp(double fpp) {
         return new IndexColumn(column, kind, OptionalDouble.of(fpp));
+    }
+
+    /** What is serialized, since an {@link OptionalDouble} cannot be. */
+    private record Stored(Column column, IndexKind kind, Double fpp) implements Serializable {
+        private Object readResolve() {
+            return fpp == null ? of(column, kind) : of(column, kind).withFpp(fpp);
+        }
+    }
+
+    private Object writeReplace() {
+        return new Stored(column, kind, fpp.isPresent() ? fpp.getAsDouble() : null);
     }
 }

@@ -7,35 +7,43 @@ import dev.pqskip.Predicate;
 import dev.pqskip.Pruner;
 import dev.pqskip.RangeReader;
 import dev.pqskip.ReadOptions;
+import dev.pqskip.RowSet;
 import dev.pqskip.Verdicts;
 import java.io.IOException;
-import java.util.List;
+import java.lang.reflect.Field;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Opens parquet-java's readers on only the row groups that a filter may match. The rows that are read still have to be
- * filtered. Use one for all the files of a query, from any threads.
+ * Opens parquet-java's readers on only the row groups and pages that a filter may match. Use one for all the files of a
+ * query, from any threads.
  *
  * <p>A file that pqskip cannot prune, such as one with an encrypted footer, is opened whole, and a warning is logged.
  */
 public final class ParquetPruner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ParquetPruner.class);
+    private static final ParquetReadOptions SCHEMA_ONLY = ParquetReadOptions.builder(new PlainParquetConfiguration())
+            .withMetadataFilter(ParquetMetadataConverter.SKIP_ROW_GROUPS)
+            .build();
 
     private final FilterPredicate filter;
     private final Sidecars sidecars;
@@ -70,16 +78,27 @@ public final class ParquetPruner implements AutoCloseable {
         return FilterTranslator.translate(filter, schema);
     }
 
-    /** Opens a reader. A {@link HadoopInputFile} is pruned with its sidecar if it has one, and any other without. */
-    public ParquetFileReader open(InputFile file, ParquetReadOptions options) throws IOException {
-        if (!(file instanceof HadoopInputFile input)) {
-            return open(file, options, Pruner::prune);
+    /**
+     * Starts a {@link ParquetReader} of any object model: {@code builder(file, AvroParquetReader::<T>builder)}. The
+     * builder has the filter, which must not be replaced, and the configuration of a {@link HadoopInputFile}. Keep this
+     * pruner open until the first {@code read}, which prunes the file.
+     */
+    public <B extends ParquetReader.Builder<?>> B builder(InputFile file, Function<InputFile, B> newBuilder) {
+        PruningFile pruning = new PruningFile(file);
+        B builder = newBuilder.apply(pruning);
+        if (file instanceof HadoopInputFile hadoop) {
+            builder.withConf(hadoop.getConfiguration());
         }
-        return open(file, options, (pruner, footer, bytes) -> {
-            try (HadoopFile version = HadoopFile.at(input.getPath(), input.getConfiguration())) {
-                return sidecars.prune(pruner, footer, version, bytes);
-            }
-        });
+        builder.withFilter(new NarrowingFilter(FilterCompat.get(filter), () -> pruning.kept));
+        return builder;
+    }
+
+    /**
+     * Opens a reader of pages. It has only the row groups that may match, and its filtered reads skip pages too. A
+     * {@link HadoopInputFile} or a {@link LocalInputFile} is pruned with its sidecar if it has one, and any other without.
+     */
+    public ParquetFileReader open(InputFile file, ParquetReadOptions options) throws IOException {
+        return open(file, options, withSidecarOf(file));
     }
 
     /**
@@ -98,17 +117,62 @@ public final class ParquetPruner implements AutoCloseable {
         bySchema.values().forEach(Pruner::close);
     }
 
-    /** Both libraries read one stream, so that they see one version of the file. */
     private ParquetFileReader open(InputFile file, ParquetReadOptions options, Prune prune) throws IOException {
-        SeekableInputStream stream = file.newStream();
+        return withStream(file, stream -> {
+            KeptRows kept = keptRows(file, stream, prune);
+            return new PagedFileReader(file, ParquetFileReader.readFooter(file, options, stream), options, stream, kept);
+        });
+    }
+
+    private Prune withSidecarOf(InputFile file) {
+        if (file instanceof HadoopInputFile input) {
+            return (pruner, footer, bytes) -> {
+                try (HadoopFile version = HadoopFile.at(input.getPath(), input.getConfiguration())) {
+                    return sidecars.prune(pruner, footer, version, bytes);
+                }
+            };
+        }
+        return localPathOf(file)
+                .<Prune>map(path -> (pruner, footer, bytes) -> sidecars.prune(pruner, footer, path, bytes))
+                .orElse(Pruner::prune);
+    }
+
+    /** A {@link LocalInputFile} has no method that tells its path. */
+    private static Optional<Path> localPathOf(InputFile file) {
+        if (file.getClass() != LocalInputFile.class) {
+            return Optional.empty();
+        }
         try {
-            ParquetMetadata all = ParquetFileReader.readFooter(file, options, stream);
-            Set<Long> skipped = firstRowsOfSkipped(file, stream, all.getFileMetaData().getSchema(), prune);
-            // The options may have left row groups out already, so a block's place in the list does not identify it.
-            List<BlockMetaData> kept = all.getBlocks().stream()
-                    .filter(block -> !skipped.contains(block.getRowIndexOffset()))
-                    .toList();
-            return ParquetFileReader.open(file, new ParquetMetadata(all.getFileMetaData(), kept), options, stream);
+            Field path = LocalInputFile.class.getDeclaredField("path");
+            path.setAccessible(true);
+            return Optional.of((Path) path.get(file));
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            LOG.warn("A local file is pruned without its index, since its path is hidden: {}", e.toString());
+            return Optional.empty();
+        }
+    }
+
+    private KeptRows keptRows(InputFile file, SharedStream stream, Prune prune) throws IOException {
+        try (Footer footer = Footer.read(stream.remembered(), readOptions)) {
+            MessageType schema = ParquetFileReader.readFooter(file, SCHEMA_ONLY, stream).getFileMetaData().getSchema();
+            Pruner pruner = bySchema.computeIfAbsent(schema, key -> Pruner.of(translate(filter, key), readOptions));
+            Verdicts verdicts = prune.run(pruner, footer, stream.ranges());
+            verdicts.warnings().forEach(warning -> LOG.warn("{}: {}", file, warning));
+            return new KeptRows(RowSet.of(verdicts.kept().stream()
+                    .map(footer::rowGroup)
+                    .flatMapToLong(group -> LongStream.of(group.firstRow(), group.firstRow() + group.rowCount()))
+                    .toArray()));
+        } catch (PqskipException e) {
+            LOG.warn("{} is read without pruning: {}", file, e.getMessage());
+            return new KeptRows(RowSet.ALL);
+        }
+    }
+
+    /** The result owns the stream, which is closed here only on a failure. */
+    private static <T> T withStream(InputFile file, StreamUser<T> user) throws IOException {
+        SharedStream stream = new SharedStream(file);
+        try {
+            return user.use(stream);
         } catch (IOException | RuntimeException | Error e) {
             try (stream) {
                 throw e;
@@ -116,37 +180,35 @@ public final class ParquetPruner implements AutoCloseable {
         }
     }
 
-    private Set<Long> firstRowsOfSkipped(InputFile file, SeekableInputStream stream, MessageType schema, Prune prune)
-            throws IOException {
-        RangeReader bytes = rangesOf(file, stream);
-        try (Footer footer = Footer.read(bytes, readOptions)) {
-            Pruner pruner = bySchema.computeIfAbsent(schema, key -> Pruner.of(translate(filter, key), readOptions));
-            Verdicts verdicts = prune.run(pruner, footer, bytes);
-            verdicts.warnings().forEach(warning -> LOG.warn("{}: {}", file, warning));
-            return IntStream.range(0, footer.rowGroupCount())
-                    .filter(rowGroup -> !verdicts.keeps(rowGroup))
-                    .mapToObj(footer::rowGroup)
-                    .filter(rowGroup -> rowGroup.rowCount() > 0)
-                    .map(Footer.RowGroup::firstRow)
-                    .collect(Collectors.toSet());
-        } catch (PqskipException e) {
-            LOG.warn("{} is read without pruning: {}", file, e.getMessage());
-            return Set.of();
-        }
+    private interface StreamUser<T> {
+        T use(SharedStream stream) throws IOException;
     }
 
-    private static RangeReader rangesOf(InputFile file, SeekableInputStream stream) {
-        return new RangeReader() {
-            @Override
-            public long size() throws IOException {
-                return file.getLength();
-            }
+    /** Prunes a file as a reader opens it. */
+    private final class PruningFile implements InputFile {
+        private final InputFile file;
+        private KeptRows kept;
 
-            @Override
-            public void readFully(long offset, byte[] destination) throws IOException {
-                stream.seek(offset);
-                stream.readFully(destination);
-            }
-        };
+        PruningFile(InputFile file) {
+            this.file = file;
+        }
+
+        @Override
+        public long getLength() throws IOException {
+            return file.getLength();
+        }
+
+        @Override
+        public SeekableInputStream newStream() throws IOException {
+            return withStream(file, stream -> {
+                kept = keptRows(file, stream, withSidecarOf(file));
+                return stream;
+            });
+        }
+
+        @Override
+        public String toString() {
+            return file.toString();
+        }
     }
 }

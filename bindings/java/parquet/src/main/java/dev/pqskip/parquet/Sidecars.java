@@ -8,13 +8,18 @@ import dev.pqskip.RangeReader;
 import dev.pqskip.Verdicts;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.Serializable;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** Finds, uses and builds the sidecars of files on any Hadoop file system. It is immutable. */
-public final class Sidecars {
+public final class Sidecars implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** Each sidecar is {@code _pqskip/<name>.pqskip} beside its file. */
     public static final Sidecars BESIDE_FILES = new Sidecars(null, false);
 
@@ -75,6 +80,21 @@ public final class Sidecars {
         }
         try (sidecar) {
             return pruner.prune(footer, bytes, sidecar, tags);
+        }
+    }
+
+    /** The same for a local file, with no call of Hadoop's. Sidecars on another file system are not found. */
+    Verdicts prune(Pruner pruner, Footer footer, java.nio.file.Path file, RangeReader bytes) throws IOException {
+        FileTags tags = ignoreTags ? FileTags.IGNORED : FileTags.of(file);
+        java.nio.file.Path sidecar = indexDir == null
+                ? Index.sidecarPath(file)
+                : Index.sidecarPath(file, file.getFileSystem().getPath(indexDir.toUri().getPath()));
+        try (FileChannel channel = FileChannel.open(sidecar)) {
+            return pruner.prune(footer, bytes, RangeReader.of(channel), tags);
+        } catch (NoSuchFileException e) {
+            return pruner.prune(footer, bytes);
+        } catch (IOException e) {
+            return pruner.prune(footer, bytes, failing(e), tags);
         }
     }
 

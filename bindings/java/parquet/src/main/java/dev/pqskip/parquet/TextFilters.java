@@ -26,8 +26,9 @@ public final class TextFilters {
     /** The value starts with {@code prefix}. */
     public static FilterPredicate startsWith(BinaryColumn column, String prefix) {
         String bytes = bytesOf(Binary.fromString(prefix));
-        return filter(
-                column, "startsWith " + prefix, v -> bytesOf(v).startsWith(bytes), c -> Predicate.startsWith(c, prefix));
+        TextMatch match = new TextMatch(
+                "startsWith " + prefix, v -> bytesOf(v).startsWith(bytes), c -> Predicate.startsWith(c, prefix));
+        return filter(column, match.startingWith(Binary.fromString(prefix)));
     }
 
     /** The value ends with {@code suffix}. */
@@ -66,7 +67,15 @@ public final class TextFilters {
 
     private static FilterPredicate filter(
             BinaryColumn column, String description, TextMatch.RowTest ofRow, TextMatch.RowGroupTest ofRowGroup) {
-        return FilterApi.userDefined(column, new TextMatch(description, ofRow, ofRowGroup));
+        return filter(column, new TextMatch(description, ofRow, ofRowGroup));
+    }
+
+    /**
+     * parquet-java drops a chunk if the negation of a user's test fails each entry of its dictionary, and forgets the
+     * nulls. So they get a test of their own.
+     */
+    private static FilterPredicate filter(BinaryColumn column, TextMatch match) {
+        return FilterApi.and(FilterApi.notEq(column, null), FilterApi.userDefined(column, match));
     }
 
     /** One character for each byte, since a value need not be UTF-8. */

@@ -1,5 +1,7 @@
 package dev.pqskip.parquet;
 
+import static org.apache.parquet.schema.PrimitiveComparator.UNSIGNED_LEXICOGRAPHICAL_BINARY_COMPARATOR;
+
 import dev.pqskip.Column;
 import dev.pqskip.Predicate;
 import java.io.Serializable;
@@ -21,11 +23,23 @@ final class TextMatch extends UserDefinedPredicate<Binary> implements Serializab
     private final String description;
     private final RowTest rowTest;
     private final RowGroupTest rowGroupTest;
+    /** Null unless the test is for just this prefix. */
+    private final Binary prefix;
 
     TextMatch(String description, RowTest rowTest, RowGroupTest rowGroupTest) {
+        this(description, rowTest, rowGroupTest, null);
+    }
+
+    private TextMatch(String description, RowTest rowTest, RowGroupTest rowGroupTest, Binary prefix) {
+        this.prefix = prefix;
         this.description = description;
         this.rowTest = rowTest;
         this.rowGroupTest = rowGroupTest;
+    }
+
+    /** Lets parquet-java judge row groups and pages by their bounds. */
+    TextMatch startingWith(Binary prefix) {
+        return new TextMatch(description, rowTest, rowGroupTest, Binary.fromConstantByteArray(prefix.getBytes()));
     }
 
     Predicate toPredicate(Column column) {
@@ -39,12 +53,22 @@ final class TextMatch extends UserDefinedPredicate<Binary> implements Serializab
 
     @Override
     public boolean canDrop(Statistics<Binary> statistics) {
-        return false;
+        return boundsApply(statistics) && (compareStart(statistics.getMax()) < 0 || compareStart(statistics.getMin()) > 0);
     }
 
     @Override
     public boolean inverseCanDrop(Statistics<Binary> statistics) {
-        return false;
+        return boundsApply(statistics) && compareStart(statistics.getMin()) == 0 && compareStart(statistics.getMax()) == 0;
+    }
+
+    /** A decimal is binary too, and has another order. */
+    private boolean boundsApply(Statistics<Binary> statistics) {
+        return prefix != null && statistics.getComparator() == UNSIGNED_LEXICOGRAPHICAL_BINARY_COMPARATOR;
+    }
+
+    private int compareStart(Binary bound) {
+        Binary start = bound.slice(0, Math.min(bound.length(), prefix.length()));
+        return UNSIGNED_LEXICOGRAPHICAL_BINARY_COMPARATOR.compare(start, prefix);
     }
 
     @Override

@@ -31,7 +31,10 @@ import dev.pqskip.FileTags;
 import dev.pqskip.Index;
 import dev.pqskip.IndexKind;
 import dev.pqskip.RangeReader;
+import dev.pqskip.ReadOptions;
+import dev.pqskip.TestFiles;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -154,9 +157,17 @@ class ParquetPrunerTest {
     }
 
     @Test
+    void aLocalFileFindsItsSidecar() throws IOException {
+        try (ParquetPruner pruner = ParquetPruner.of(containsText(MESSAGE, "Segfault"));
+                ParquetFileReader reader = pruner.open(new LocalInputFile(local), Scan.OPTIONS)) {
+            assertEquals(1, reader.getRowGroups().size());
+        }
+    }
+
+    @Test
     void anyInputFileTakesASidecarFromTheCaller() throws IOException {
         RangeReader sidecar = RangeReader.of(Files.readAllBytes(Index.sidecarPath(local)));
-        InputFile input = new LocalInputFile(local);
+        InputFile input = new CountedFile(local);
         try (ParquetPruner pruner = ParquetPruner.of(containsText(MESSAGE, "Segfault"));
                 ParquetFileReader without = pruner.open(input, Scan.OPTIONS);
                 ParquetFileReader with = pruner.open(input, Scan.OPTIONS, sidecar, FileTags.of(local))) {
@@ -175,6 +186,19 @@ class ParquetPrunerTest {
         try (ParquetPruner pruner = ParquetPruner.of(filter)) {
             Scan scan = Scan.of(pruner.open(new LocalInputFile(secret), options), filter, List.of("id"));
             assertEquals(new Scan(List.of(170L), Fixture.GROUPS), scan);
+        }
+    }
+
+    @Test
+    void settingsAndFiltersSurviveSerialization() throws Exception {
+        IndexColumn column = IndexColumn.of(Column.of("key"), IndexKind.BLOOM);
+        for (IndexColumn each : List.of(column, column.withFpp(0.25))) {
+            assertEquals(each, TestFiles.serializedCopy(each));
+        }
+        FilterPredicate filter = (FilterPredicate) TestFiles.serializedCopy((Serializable) startsWith(MESSAGE, "kernel"));
+        Sidecars sidecars = TestFiles.serializedCopy(Sidecars.BESIDE_FILES);
+        try (ParquetPruner pruner = ParquetPruner.of(filter, sidecars, TestFiles.serializedCopy(ReadOptions.DEFAULT))) {
+            assertEquals(new Scan(List.of(170L), 1), Scan.assertSameRows(file, pruner, filter, List.of("message")));
         }
     }
 

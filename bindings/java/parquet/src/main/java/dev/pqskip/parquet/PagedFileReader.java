@@ -1,0 +1,111 @@
+package dev.pqskip.parquet;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.filter2.compat.FilterCompat;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.internal.filter2.columnindex.ColumnIndexFilter;
+import org.apache.parquet.internal.filter2.columnindex.ColumnIndexStore;
+import org.apache.parquet.internal.filter2.columnindex.RowRanges;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.SeekableInputStream;
+
+/** A reader that has only the kept row groups, and whose filtered reads give only the kept rows' pages. */
+final class PagedFileReader extends ParquetFileReader {
+    private final ParquetReadOptions options;
+    private final KeptRows kept;
+    private final RowRanges[] ranges;
+    private Set<ColumnPath> columns;
+    /** Follows the superclass's own position, which it does not tell. */
+    private int next;
+
+    PagedFileReader(
+            InputFile file, ParquetMetadata footer, ParquetReadOptions options, SeekableInputStream stream, KeptRows kept)
+            throws IOException {
+        super(file, narrow(footer, kept), options, stream);
+        this.options = options;
+        this.kept = kept;
+        this.ranges = new RowRanges[getRowGroups().size()];
+        this.columns = pathsOf(footer.getFileMetaData().getSchema().getColumns());
+    }
+
+    @Override
+    public void setRequestedSchema(List<ColumnDescriptor> requested) {
+        super.setRequestedSchema(requested);
+        columns = pathsOf(requested);
+        Arrays.fill(ranges, null);
+    }
+
+    @Override
+    public long getFilteredRecordCount() {
+        return IntStream.range(0, ranges.length).mapToLong(block -> rangesOf(block).rowCount()).sum();
+    }
+
+    @Override
+    public PageReadStore readFilteredRowGroup(int block) throws IOException {
+        return block < 0 || block >= ranges.length ? null : readFilteredRowGroup(block, rangesOf(block));
+    }
+
+    @Override
+    public PageReadStore readNextFilteredRowGroup() throws IOException {
+        PageReadStore pages = null;
+        while (pages == null && next < ranges.length) {
+            pages = readFilteredRowGroup(next);
+            skipNextRowGroup();
+        }
+        return pages;
+    }
+
+    @Override
+    public PageReadStore readNextRowGroup() throws IOException {
+        PageReadStore pages = super.readNextRowGroup();
+        next++;
+        return pages;
+    }
+
+    @Override
+    public boolean skipNextRowGroup() {
+        next++;
+        return super.skipNextRowGroup();
+    }
+
+    private RowRanges rangesOf(int index) {
+        if (ranges[index] == null) {
+            BlockMetaData block = getRowGroups().get(index);
+            RowRanges own = options.useColumnIndexFilter() && FilterCompat.isFilteringRequired(options.getRecordFilter())
+                    ? ColumnIndexFilter.calculateRowRanges(
+                            options.getRecordFilter(), getColumnIndexStore(index), columns, block.getRowCount())
+                    : RowRanges.createSingle(block.getRowCount());
+            boolean skipsPages = !kept.covers(block) && hasOffsetIndexes(index);
+            ranges[index] = skipsPages ? kept.narrow(own, block) : own;
+        }
+        return ranges[index];
+    }
+
+    private boolean hasOffsetIndexes(int block) {
+        try {
+            columns.forEach(getColumnIndexStore(block)::getOffsetIndex);
+            return true;
+        } catch (ColumnIndexStore.MissingOffsetIndexException e) {
+            return false;
+        }
+    }
+
+    private static ParquetMetadata narrow(ParquetMetadata footer, KeptRows kept) {
+        return new ParquetMetadata(footer.getFileMetaData(), footer.getBlocks().stream().filter(kept::touches).toList());
+    }
+
+    private static Set<ColumnPath> pathsOf(List<ColumnDescriptor> columns) {
+        return columns.stream().map(column -> ColumnPath.get(column.getPath())).collect(Collectors.toSet());
+    }
+}
