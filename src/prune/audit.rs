@@ -78,14 +78,15 @@ impl<'a> ChunkAudit<'a> {
         self.column.check_width(values)?;
         self.add_nulls(values.null_count() as u64);
         let mut plain = Vec::new();
-        values.try_for_each_value(|value| {
+        // Row by row, so that a dictionary's entry counts as often as it is used.
+        for row in 0..values.len() {
+            let Some(value) = values.get(row)? else { continue };
             match self.domain.map(|domain| (domain, domain.decode(value))) {
                 Some((domain, None)) if domain.is_float() => self.seen.nans += 1,
                 Some((domain, Some(key))) => self.check(domain, key, &mut plain),
                 _ => self.seen.others += 1,
             }
-            Ok(())
-        })?;
+        }
         self.text.as_mut().map_or(Ok(()), |text| text.add_view(values))
     }
 

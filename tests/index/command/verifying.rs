@@ -43,7 +43,7 @@ fn each_kind_of_fault_is_named() {
         (text("mmm"), text("mnm"), "3-grams are missing from the sidecar's substrings index"),
         (text("longenoughtoken"), text("enoughlongtoken"), "8-grams are missing from the sidecar's substrings index"),
         (text("\u{e9}"), text("\u{df}"), "the sidecar does not record a letter that folds to ASCII"),
-        (text("\x03\0\0\0xyz"), text("\x03\0\0\x70xyz"), "column message: its pages do not decode"),
+        (text("\x03\0\0\0xyz"), text("\x03\0\0\x70xyz"), "column message: a page ends before its values do"),
     ] {
         folder.edit_unnoticed("f", &replaced(&table.bytes, &old, &new));
         folder.run("verify f", 1).complains("error: f: row group 0, column ").complains(fault).says("f: failed");
