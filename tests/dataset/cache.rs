@@ -33,6 +33,7 @@ fn assert_footers_survive(store: &Store) {
             }
         };
         assert_eq!((cached.hash(), cached.created_by()), (fresh.hash(), fresh.created_by()));
+        assert_eq!(cached.schema().arrow_schema(), fresh.schema().arrow_schema());
         assert_eq!(cached.row_group_count(), fresh.row_group_count());
         for (cached, fresh) in cached.row_groups().zip(fresh.row_groups()) {
             assert_eq!(cached.row_count(), fresh.row_count());
@@ -98,12 +99,13 @@ fn files_may_come_go_and_move() {
 }
 
 #[test]
-fn the_etag_decides_where_both_have_one_and_else_the_mtime() {
+fn the_etag_decides_where_the_listing_has_one_and_else_the_mtime() {
     let (unchanged, read_again) = (vec![], vec![0]);
     for (then, now, read) in [
         (tags(Some(1), Some("a")), tags(Some(2), Some("a")), &unchanged),
         (tags(Some(1), Some("a")), tags(Some(1), Some("b")), &read_again),
-        (tags(Some(1), None), tags(Some(1), Some("a")), &unchanged),
+        (tags(Some(1), Some("a")), tags(Some(1), None), &unchanged),
+        (tags(Some(1), None), tags(Some(1), Some("a")), &read_again),
         (tags(Some(1), None), tags(None, Some("a")), &read_again),
         (tags(Some(1), Some("")), tags(Some(2), Some("")), &read_again),
     ] {

@@ -10,7 +10,7 @@ const HEAD_BYTES: usize = 24;
 /// A cache with this body and a right checksum, as `docs/formats.md` describes it.
 fn sealed(body: &[u8]) -> Vec<u8> {
     let (checksum, length) = (crc32c::crc32c(body).to_le_bytes(), (body.len() as u64).to_le_bytes());
-    [b"PQSKIPFC", &1u32.to_le_bytes()[..], &checksum, &length, body].concat()
+    [b"PQSKIPFC", &2u32.to_le_bytes()[..], &checksum, &length, body].concat()
 }
 
 fn warning_for(store: &Store, cache: &[u8]) -> String {
@@ -38,7 +38,7 @@ fn the_warning_names_the_cause() {
     let cache = store.cache();
     let changed = |place: usize| [&cache[..place], &[cache[place] + 1], &cache[place + 1..]].concat();
     for (bytes, cause) in [
-        (changed(8), "format version 2"),
+        (changed(8), "format version 3"),
         (changed(HEAD_BYTES), "checksum"),
         (changed(23), "limit"),
         (cache[..100].to_vec(), "cut short"),

@@ -127,7 +127,13 @@ fn writers_that_omit_values_are_distrusted() {
     let file = File::of(x(), [encoded(&[PLAIN]), encoded(&[DICTIONARY]), encoded(&[DICTIONARY, PLAIN])]);
     for (writer, expected) in [
         ("parquet-go version 18.4.1", [WriterDistrusted; 3]),
-        ("parquet-go version 18.7.0", [Filter, WriterDistrusted, WriterDistrusted]),
+        ("parquet-go version 18.2.0", [Filter; 3]),
+        ("parquet-go version 18.5.0-SNAPSHOT", [WriterDistrusted; 3]),
+        ("parquet-go version devel", [WriterDistrusted; 3]),
+        ("parquet-go version 18.6.0", [Filter, WriterDistrusted, WriterDistrusted]),
+        ("parquet-go version 18.7.0", [WriterDistrusted; 3]),
+        ("parquet-go version 18.8.0", [Filter; 3]),
+        ("github.com/parquet-go/parquet-go version 0.33.0(build )", [Filter; 3]),
         ("github.com/parquet-go/parquet-go version 0.25.1(build )", [Filter, Filter, WriterDistrusted]),
         ("parquet-mr version 1.17.0 (build fac0c74)", [Filter; 3]),
     ] {

@@ -11,7 +11,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use crate::crafted::{self, Element, File, Thrift, binary, fields, long, x};
-use crate::host::{Arrival, assert_kept, drive, eq, footer, range};
+use crate::host::{Arrival, assert_kept, bytes_of, drive, eq, footer, range};
 use crate::property::RandomFile;
 
 fn random_file(seed: u64) -> Bytes {
@@ -134,6 +134,20 @@ fn one_guess_at_the_tail_and_a_second_range_if_it_falls_short() {
             let hash = drive(Footer::decoder(size, &options), &file, arrival).0.unwrap().hash();
             assert_eq!(hash, xxhash_rust::xxh3::xxh3_64(&file[(size - tail) as usize..file.len() - 8]));
         }
+    }
+}
+
+#[test]
+fn the_exact_bytes_of_a_footer_are_enough() {
+    let file = Bytes::from([&[0; 100_000][..], &random_file(1)].concat());
+    let size = file.len() as u64;
+    let length = u64::from(u32::from_le_bytes(*file[..file.len() - 4].last_chunk().unwrap()));
+    let start = size - 8 - length;
+    for pushed in [&[range(start, length + 8)][..], &[range(size - 8, 8), range(start, length)]] {
+        let mut decoder = Footer::decoder(size, &ReadOptions::default());
+        pushed.iter().for_each(|&range| decoder.push(range, bytes_of(&file, range)).unwrap());
+        let (read, asked) = drive(decoder, &file, Arrival::AsAsked);
+        assert_eq!((read.unwrap().hash(), asked), (footer(&file).hash(), vec![]));
     }
 }
 

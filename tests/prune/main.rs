@@ -9,5 +9,7 @@ mod limits;
 mod property;
 mod reading;
 mod sample;
+mod schema_rules;
 mod statistics_rules;
 mod value_rules;
+mod writer_rules;

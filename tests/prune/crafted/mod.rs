@@ -1,93 +1,16 @@
 //! Footers written field by field, to say what no sound writer would. Field numbers are those of parquet.thrift.
 //!
-//! The files have filters and a footer, but no pages: a pruner reads none.
+//! The files have filters, page indexes and a footer, but no data: a pruner reads none.
 
-use std::collections::BTreeMap;
+mod pages;
+mod thrift;
 
 use parquet::bloom_filter::Sbbf;
 use pqskip::Bytes;
 use pqskip::values::PhysicalType;
 
-/// A value of Thrift's compact protocol.
-#[derive(Clone)]
-pub(crate) enum Thrift {
-    Bool(bool),
-    I32(i32),
-    I64(i64),
-    Binary(Vec<u8>),
-    List(Vec<Thrift>),
-    Struct(Fields),
-}
-
-pub(crate) type Fields = BTreeMap<i16, Thrift>;
-
-pub(crate) fn fields<const N: usize>(fields: [(i16, Thrift); N]) -> Thrift {
-    Thrift::Struct(fields.into())
-}
-
-/// A union that is set to an empty member.
-pub(crate) fn tag(member: i16) -> Thrift {
-    fields([(member, fields([]))])
-}
-
-pub(crate) fn binary(bytes: impl AsRef<[u8]>) -> Thrift {
-    Thrift::Binary(bytes.as_ref().to_vec())
-}
-
-fn varint(mut value: u64, out: &mut Vec<u8>) {
-    while value >= 0x80 {
-        out.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    out.push(value as u8);
-}
-
-impl Thrift {
-    fn kind(&self) -> u8 {
-        match self {
-            Self::Bool(true) => 1,
-            Self::Bool(false) => 2,
-            Self::I32(_) => 5,
-            Self::I64(_) => 6,
-            Self::Binary(_) => 8,
-            Self::List(_) => 9,
-            Self::Struct(_) => 12,
-        }
-    }
-
-    pub(crate) fn write(&self, out: &mut Vec<u8>) {
-        match self {
-            Self::Bool(_) => {}
-            Self::I32(value) => Self::I64((*value).into()).write(out),
-            Self::I64(value) => varint((value << 1 ^ value >> 63) as u64, out),
-            Self::Binary(bytes) => {
-                varint(bytes.len() as u64, out);
-                out.extend(bytes);
-            }
-            Self::List(items) => {
-                out.push((items.len().min(15) as u8) << 4 | items.first().map_or(12, Self::kind));
-                if items.len() >= 15 {
-                    varint(items.len() as u64, out);
-                }
-                items.iter().for_each(|item| item.write(out));
-            }
-            Self::Struct(fields) => {
-                let mut last = 0;
-                for (&id, value) in fields {
-                    if id - last <= 15 {
-                        out.push(((id - last) as u8) << 4 | value.kind());
-                    } else {
-                        out.push(value.kind());
-                        Self::I32(id.into()).write(out);
-                    }
-                    value.write(out);
-                    last = id;
-                }
-                out.push(0);
-            }
-        }
-    }
-}
+pub(crate) use pages::Pages;
+pub(crate) use thrift::{Fields, Thrift, binary, fields, tag};
 
 /// A `SchemaElement`, optional unless it is told otherwise.
 #[derive(Clone)]
@@ -134,6 +57,7 @@ pub(crate) struct Chunk {
     statistics: Fields,
     filter: Option<Vec<u8>>,
     omits_filter_length: bool,
+    pages: Option<Pages>,
 }
 
 impl Chunk {
@@ -153,6 +77,10 @@ impl Chunk {
 
     pub(crate) fn filter(self, header_and_bitset: Vec<u8>) -> Self {
         Self { filter: Some(header_and_bitset), ..self }
+    }
+
+    pub(crate) fn pages(self, pages: Pages) -> Self {
+        Self { pages: Some(pages), ..self }
     }
 
     pub(crate) fn without_filter_length(self) -> Self {
@@ -198,8 +126,14 @@ impl Chunk {
             metadata.extend((!self.omits_filter_length).then_some((15, Thrift::I32(filter.len() as i32))));
             file.extend(filter);
         }
+        let mut outer = Fields::new();
+        if let Some(pages) = &self.pages {
+            pages.write(file, &mut outer, &mut metadata);
+        }
         metadata.extend(self.metadata.clone());
-        Thrift::Struct([(3, Thrift::Struct(metadata))].into_iter().chain(self.outer.clone()).collect())
+        outer.insert(3, Thrift::Struct(metadata));
+        outer.extend(self.outer.clone());
+        Thrift::Struct(outer)
     }
 }
 
