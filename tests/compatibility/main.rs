@@ -1,5 +1,6 @@
-//! What release 1.0 stored. Every later release must pass these tests, and their files, unchanged.
+//! What earlier releases stored. Every later release must pass these tests, and their files, unchanged.
 
 mod cache;
+mod cache_2;
 mod sidecar;
 mod token_filter;
