@@ -6,10 +6,12 @@ mod cache;
 mod columns;
 mod drift;
 mod listing;
+mod membership;
 mod notes;
 mod open;
 mod prune;
 mod queue;
+mod readers;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -18,8 +20,10 @@ pub(crate) use cache::recognize_cache;
 pub use columns::UnionColumn;
 pub use drift::{Difference, DifferenceKind, DriftGroup};
 pub use listing::FileEntry;
+pub use membership::{Membership, TableFormat, starts_as_parquet};
 pub use notes::{Note, NoteKind};
 pub use prune::SidecarCheck;
+pub use readers::Readers;
 
 use crate::error::{ensure, error};
 use crate::footer::Footer;

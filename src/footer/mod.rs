@@ -33,7 +33,7 @@ pub use page_locations::{PageLocation, PageLocations};
 pub use schema::{ArrowSchema, Leaf, Schema};
 pub(crate) use schema::{Order, write_path};
 pub(crate) use schema_source::{SchemaPool, SchemaSource};
-pub use tags::FileTags;
+pub use tags::{FileTags, LocalFile};
 pub(crate) use writers::Evidence;
 use writers::Faults;
 

@@ -6,13 +6,14 @@
 mod error;
 mod observer;
 
-pub mod listing;
-pub mod reads;
-pub mod replace;
+pub mod store;
 
 pub mod sql;
+
+mod table;
 
 pub mod decode;
 
 pub use error::Failure;
 pub use observer::{Observer, Quiet};
+pub use table::{DataFile, Root, RootKind, Settings, Table, Unlisted};

@@ -62,7 +62,7 @@ fn a_damaged_cache_costs_speed_once() {
     let expected = folder.run(PRUNE).expect(0, "").each("keep");
     let mut cache = folder.read("footers");
     cache[200] ^= 1;
-    for damaged in [&cache[..], &cache[..100], b"garbage"] {
+    for damaged in [&cache[..], &cache[..100], &cache[..8]] {
         folder.write("footers", damaged);
         let run = folder.run(PRUNE).expect(0, "warning: footers: ");
         assert_eq!((reads(&run), run.each("keep")), (FILES, expected.clone()));

@@ -128,7 +128,7 @@ fn names_and_values_cannot_steer_a_terminal_or_break_the_json() {
     const ODD: &str = "a\u{1b}[2J\u{9b}\u{7f}\u{202e}\r\n\\z";
     let folder = Folder::new();
     folder.write(format!("t/{ODD}"), parquet([(ODD, Arc::new(StringArray::from(vec![ODD]))), ("id", longs(&[1]))]));
-    folder.write(format!("t/{ODD}.txt"), "not Parquet at all");
+    folder.write(format!("t/{ODD}.parquet"), "not Parquet at all");
     folder.write(OsStr::from_bytes(b"t/b\xff\"\x9b.parquet"), ids(&[1]));
 
     let sql = format!("\"{ODD}\" = 1");
@@ -145,5 +145,8 @@ fn names_and_values_cannot_steer_a_terminal_or_break_the_json() {
         assert!(!printed.contains(['\u{1b}', '\u{9b}', '\u{7f}', '\u{202e}', '\r']), "{printed:?}");
     }
     assert_eq!(runs[1].json()["columns"][0]["path"], json!([ODD]));
-    assert_eq!(runs[4].each("path"), json!([format!("t/{ODD}"), format!("t/{ODD}.txt"), "t/b\\xff\"\\x9b.parquet"]));
+    assert_eq!(
+        runs[4].each("path"),
+        json!([format!("t/{ODD}"), format!("t/{ODD}.parquet"), "t/b\\xff\"\\x9b.parquet"])
+    );
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::exit::Outcome;
 use crate::terminal::{self, Output};
 use pqskip::host::Failure;
-use pqskip::host::listing::{DataFile, Listing};
+use pqskip::host::{DataFile, Table};
 
 /// Bounds what is open and in memory at once, while leaving threads something to take up.
 const FILES_PER_THREAD: usize = 4;
@@ -44,25 +44,25 @@ impl Report<'_> {
 /// Does `work` on each file, and prints the reports. A file that fails does not stop the others.
 pub(crate) fn run(
     doing: &'static str,
-    listing: &Listing,
+    table: &Table,
     work: impl Fn(&DataFile, &mut Report<'_>) -> Result<(), FileError> + Sync,
 ) -> Result<Outcome, Failure> {
     // glibc holds on to as much as the largest block that it has seen freed. Without this it would give each
     // chunk's buffers back to the system, and faulting them in again takes a quarter of the time.
     drop(black_box(Vec::<u8>::with_capacity(16 << 20)));
-    listing.unlisted.iter().for_each(terminal::error);
-    let (mut output, mut failed) = (Output::new(), !listing.unlisted.is_empty());
-    let bar = terminal::progress(doing, listing.files.iter().map(|file| file.source.size).sum());
+    table.unlisted().iter().for_each(terminal::error);
+    let (mut output, mut failed) = (Output::new(), !table.unlisted().is_empty());
+    let bar = terminal::progress(doing, table.files().iter().map(|file| file.object.size).sum());
     let report_on = |file: &DataFile| {
         let mut report =
-            Report { warnings: Vec::new(), errors: Vec::new(), lines: Vec::new(), bar: &bar, size: file.source.size };
+            Report { warnings: Vec::new(), errors: Vec::new(), lines: Vec::new(), bar: &bar, size: file.object.size };
         if let Err(error) = work(file, &mut report) {
             report.errors.push(error.to_string());
         }
         bar.inc(report.size);
         report
     };
-    for files in listing.files.chunks(FILES_PER_THREAD * rayon::current_num_threads()) {
+    for files in table.files().chunks(FILES_PER_THREAD * rayon::current_num_threads()) {
         for (file, report) in files.iter().zip(files.par_iter().map(report_on).collect::<Vec<_>>()) {
             report.warnings.iter().for_each(|warning| terminal::warning(format_args!("{file}: {warning}")));
             report.errors.iter().for_each(|error| terminal::error(format_args!("{file}: {error}")));

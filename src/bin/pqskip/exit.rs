@@ -1,7 +1,5 @@
 //! How a subcommand ends, and the exit status for each way.
 
-use std::process::ExitCode;
-
 use pqskip::host::Failure;
 
 use crate::terminal;
@@ -24,13 +22,13 @@ impl Outcome {
 }
 
 /// Prints a failure, and gives the status to exit with.
-pub(crate) fn status(end: Result<Outcome, Failure>) -> ExitCode {
+pub(crate) fn status(end: Result<Outcome, Failure>) -> u8 {
     if let Err(failure) = &end {
         terminal::error(failure);
     }
-    ExitCode::from(match end {
+    match end {
         Ok(Outcome::Done) => 0,
         Err(Failure::Usage(_)) => 2,
         Ok(Outcome::SomeFilesFailed) | Err(_) => 1,
-    })
+    }
 }

@@ -14,10 +14,9 @@ use crate::paths::Paths;
 use crate::terminal::{count, size};
 use pqskip::host::Failure;
 use pqskip::host::decode::ColumnData;
-use pqskip::host::listing::{DataFile, shown};
-use pqskip::host::reads::Reads;
-use pqskip::host::replace::replace;
 use pqskip::host::sql::Names;
+use pqskip::host::store::{Expect, Store};
+use pqskip::host::{DataFile, Settings, Table};
 
 #[derive(clap::Args)]
 #[command(
@@ -56,30 +55,34 @@ struct Earlier {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
-    let listing = args.paths.list()?;
+    let table = args.paths.open(Settings::default())?;
     let options =
         [(&args.bloom, IndexKind::Bloom), (&args.tokens, IndexKind::Tokens), (&args.substrings, IndexKind::Substrings)];
     let named: Vec<_> = options.iter().flat_map(|&(names, kind)| names.iter().map(move |name| (name, kind))).collect();
-    if named.is_empty() && listing.unlisted.is_empty() && listing.files.iter().all(|file| file.sidecar.is_none()) {
+    if named.is_empty() && table.unlisted().is_empty() && table.files().iter().all(|file| file.sidecar.is_none()) {
         return Err(Failure::usage("nothing is indexed yet: name a column with --bloom, --tokens or --substrings"));
     }
-    let wanted = if named.is_empty() { Vec::new() } else { resolve(&named, args.fpp, &listing.files)? };
-    each_file::run("indexing", &listing, |file, report| index_file(file, &wanted, args.fpp, report))
+    let wanted = if named.is_empty() { Vec::new() } else { resolve(&named, args.fpp, &table)? };
+    each_file::run("indexing", &table, |file, report| index_file(&table, file, &wanted, args.fpp, report))
 }
 
-fn read_footer(file: &DataFile) -> pqskip::Result<Footer> {
-    Reads::default().run(Footer::decoder(file.source.size, &ReadOptions::default()), &file.source)
+fn read_footer(store: &Store, file: &DataFile) -> pqskip::Result<Footer> {
+    store.run(Footer::decoder(file.object.size, &ReadOptions::default()), &file.object)
 }
 
 /// Finds the named columns. One that no file can index is a wrong call, so nothing is written.
 fn resolve(
     named: &[(&String, IndexKind)],
     rate: Option<f64>,
-    files: &[DataFile],
+    table: &Table,
 ) -> Result<Vec<(Column, IndexKind)>, Failure> {
     // One footer is kept for each schema. A file that cannot be read is reported when its turn comes.
     let mut schemas = BTreeSet::new();
-    let footers = files.iter().flat_map(read_footer).filter(|footer| schemas.insert(format!("{:?}", footer.schema())));
+    let footers = table
+        .files()
+        .iter()
+        .flat_map(|file| read_footer(table.store(), file))
+        .filter(|footer| schemas.insert(format!("{:?}", footer.schema())));
     let footers: Vec<_> = footers.collect();
     if footers.is_empty() {
         return Ok(Vec::new());
@@ -107,13 +110,15 @@ fn leaf_to_index(footer: &Footer, column: &Column, kind: IndexKind, rate: f64) -
 }
 
 fn index_file(
+    table: &Table,
     file: &DataFile,
     wanted: &[(Column, IndexKind)],
     rate: Option<f64>,
     report: &mut Report<'_>,
 ) -> Result<(), FileError> {
-    let footer = read_footer(file)?;
-    let earlier = read_earlier(file, &footer, wanted.is_empty(), report)?;
+    let store = table.store();
+    let footer = read_footer(store, file)?;
+    let earlier = read_earlier(store, file, &footer, wanted.is_empty(), report)?;
     let plan = plan(&footer, &earlier.columns, wanted, rate, report);
     if plan.is_empty() && file.sidecar.is_none() {
         report.lines.push("nothing to index".into());
@@ -127,19 +132,22 @@ fn index_file(
     }
 
     let (kept, to_read): (Plan, Plan) = plan.iter().partition(|&(column, rate)| sound.get(column) == Some(rate));
-    let builder = IndexBuilder::new(&footer, file.source.tags());
+    let builder = IndexBuilder::new(&footer, file.object.tags());
     to_read.iter().try_for_each(|(&(leaf, kind), &rate)| builder.add_column(leaf, kind, rate))?;
-    let read = read_columns(file, &footer, &builder, to_read.keys().map(|&(leaf, _)| leaf).collect(), report);
+    let read = read_columns(store, file, &footer, &builder, to_read.keys().map(|&(leaf, _)| leaf).collect(), report);
     // A change to the file explains any error in reading it.
-    file.source.check_unchanged()?;
+    store.check_unchanged(&file.object)?;
     report.errors.extend(read?);
     if let Some(current) = earlier.current {
         kept.keys().try_for_each(|&(leaf, kind)| builder.copy_column(&current, leaf, kind))?;
     }
 
-    let mut written = 0;
-    replace(&file.sidecar_path, |sidecar| builder.write_to(sidecar).map(|bytes| written = bytes))
-        .map_err(|error| format!("cannot write {}: {error}", shown(&file.sidecar_path)))?;
+    let location = table.sidecar_location(file)?;
+    let write = || {
+        let mut draft = store.create(&location, &store.access([&file.object], &location), Expect::Anything)?;
+        builder.write_to(&mut draft).and_then(|written| draft.commit().map(|()| written))
+    };
+    let written = write().map_err(|error| format!("cannot write {location}: {error}"))?;
     let columns =
         plan.keys().flat_map(|&(leaf, kind)| footer.schema().leaf(leaf).map(|leaf| format!("{leaf} ({kind})")));
     let columns = if plan.is_empty() { "no column".into() } else { columns.collect::<Vec<_>>().join(", ") };
@@ -149,14 +157,15 @@ fn index_file(
 
 /// With `must_name_columns`, a sidecar that cannot say what it held is an error, since nothing else does.
 fn read_earlier(
+    store: &Store,
     file: &DataFile,
     footer: &Footer,
     must_name_columns: bool,
     report: &mut Report<'_>,
 ) -> Result<Earlier, FileError> {
     let Some(sidecar) = &file.sidecar else { return Ok(Earlier::default()) };
-    let (mut reads, options) = (Reads::default(), ReadOptions::default());
-    let directory = match reads.run(Index::directory_decoder(sidecar.size, &options), sidecar) {
+    let options = ReadOptions::default();
+    let directory = match store.run(Index::directory_decoder(sidecar.size, &options), sidecar) {
         Ok(directory) => directory,
         Err(error) if error.kind() == ErrorKind::ReadFailed => return Err(format!("its sidecar: {error}").into()),
         Err(error) if must_name_columns => return Err(format!("name the columns to index again: {error}").into()),
@@ -165,8 +174,8 @@ fn read_earlier(
             return Ok(Earlier::default());
         }
     };
-    let current = directory.check_current(footer, Some(&file.source.tags())).ok().and_then(|()| {
-        let whole = reads.run(Index::decoder(sidecar.size, &options), sidecar);
+    let current = directory.check_current(footer, Some(&file.object.tags())).ok().and_then(|()| {
+        let whole = store.run(Index::decoder(sidecar.size, &options), sidecar);
         whole.inspect_err(|error| report.warnings.push(format!("the sidecar is rebuilt: {error}"))).ok()
     });
     Ok(Earlier { columns: directory.columns(), current })
@@ -203,13 +212,14 @@ fn plan(
 
 /// Feeds the builder every chunk of these leaves. Says, for each leaf, which chunks stay unindexed and why.
 fn read_columns(
+    store: &Store,
     file: &DataFile,
     footer: &Footer,
     builder: &IndexBuilder,
     leaves: BTreeSet<usize>,
     report: &mut Report<'_>,
 ) -> Result<Vec<String>, FileError> {
-    let data = ColumnData::open(&file.source, footer)?;
+    let data = ColumnData::new(store.open(&file.object)?, footer);
     let index_chunk = |row_group, leaf| -> pqskip::Result<()> {
         let (mut chunk, in_list) = (builder.chunk(row_group, leaf)?, footer.schema().leaf(leaf)?.is_repeated());
         data.read(row_group, leaf, &mut |batch| {

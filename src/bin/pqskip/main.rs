@@ -1,16 +1,18 @@
 //! The `pqskip` command: arguments and output. The work is done in `pqskip::host`.
 
-mod each_file;
-mod exit;
-mod index;
-mod inspect;
-mod open;
-mod paths;
-mod prune;
-mod table;
-mod terminal;
-mod verify;
+pub(crate) mod each_file;
+pub(crate) mod exit;
+pub(crate) mod index;
+pub(crate) mod inspect;
+pub(crate) mod open;
+pub(crate) mod paths;
+pub(crate) mod prune;
+pub(crate) mod query;
+pub(crate) mod table;
+pub(crate) mod terminal;
+pub(crate) mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -43,16 +45,27 @@ enum Command {
     Verify(verify::Args),
 }
 
-fn run() -> Result<Outcome, Failure> {
+/// Runs the command, and gives its exit status. The Python package calls this too.
+pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    match Cli::try_parse_from(args) {
+        Ok(cli) => exit::status(dispatch(&cli.command)),
+        Err(answer) => {
+            _ = answer.print();
+            answer.exit_code() as u8
+        }
+    }
+}
+
+fn dispatch(command: &Command) -> Result<Outcome, Failure> {
     Kernel::active().map_err(Failure::usage)?;
-    match Cli::parse().command {
-        Command::Prune(args) => prune::run(&args),
-        Command::Index(args) => index::run(&args),
-        Command::Inspect(args) => inspect::run(&args),
-        Command::Verify(args) => verify::run(&args),
+    match command {
+        Command::Prune(args) => prune::run(args),
+        Command::Index(args) => index::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Verify(args) => verify::run(args),
     }
 }
 
 fn main() -> ExitCode {
-    exit::status(run())
+    run(std::env::args_os()).into()
 }

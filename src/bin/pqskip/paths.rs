@@ -1,28 +1,24 @@
 //! The arguments that every subcommand takes.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::sync::Arc;
 
-use pqskip::host::Failure;
-use pqskip::host::listing::{self, Listing, Source};
+use pqskip::host::{Failure, Settings, Table};
 
 use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Paths {
-    /// Parquet files, or directories to search
+    /// Parquet files, folders to search, globs, or URLs (s3://, gs://, az://, and https:// for one file)
     #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
-    /// Sidecars are under DIR, not in _pqskip/ beside each file
+    paths: Vec<OsString>,
+    /// Indexes are under DIR, not beside the data
     #[arg(long, value_name = "DIR")]
-    index_dir: Option<PathBuf>,
+    index_dir: Option<OsString>,
 }
 
 impl Paths {
-    pub(crate) fn list(&self) -> Result<Listing, Failure> {
-        self.list_without(None)
-    }
-
-    pub(crate) fn list_without(&self, own: Option<&Source>) -> Result<Listing, Failure> {
-        listing::Paths { paths: self.paths.clone(), index_dir: self.index_dir.clone() }.list(own, &Terminal)
+    pub(crate) fn open(&self, settings: Settings) -> Result<Table, Failure> {
+        Table::open(&self.paths, &Settings { index_dir: self.index_dir.clone(), ..settings }, Arc::new(Terminal))
     }
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use pqskip::host::reads::Reads;
+use pqskip::host::store::Reads;
 use pqskip::host::{Failure, Observer};
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -32,12 +32,23 @@ pub(crate) fn safe(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
-/// Shows a job's warnings on standard error.
+/// Shows a job's warnings and progress on standard error.
 pub(crate) struct Terminal;
 
 impl Observer for Terminal {
     fn warning(&self, message: &str) {
         warning(message);
+    }
+
+    fn progress(&self, doing: &'static str, done: u64, total: u64) {
+        static SHOWN: Mutex<Option<(&str, ProgressBar)>> = Mutex::new(None);
+        let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        shown.take_if(|(was_doing, _)| *was_doing != doing || done >= total);
+        if done < total {
+            let (_, bar) = shown.get_or_insert_with(|| (doing, progress(doing, total)));
+            bar.set_length(total);
+            bar.set_position(done);
+        }
     }
 }
 

@@ -13,8 +13,8 @@ use crate::paths::Paths;
 use crate::terminal::count;
 use pqskip::host::Failure;
 use pqskip::host::decode::ColumnData;
-use pqskip::host::listing::DataFile;
-use pqskip::host::reads::Reads;
+use pqskip::host::store::Store;
+use pqskip::host::{DataFile, Settings};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,20 +34,22 @@ struct Findings {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
-    each_file::run("verifying", &args.paths.list()?, |file, report| verify_file(file, args.ignore_tags, report))
+    let table = args.paths.open(Settings::default())?;
+    each_file::run("verifying", &table, |file, report| verify_file(table.store(), file, args.ignore_tags, report))
 }
 
-fn verify_file(file: &DataFile, ignore_tags: bool, report: &mut Report<'_>) -> Result<(), FileError> {
-    let (mut reads, options) = (Reads::default(), ReadOptions::default());
-    let footer = reads.run(Footer::decoder(file.source.size, &options), &file.source)?;
+fn verify_file(store: &Store, file: &DataFile, ignore_tags: bool, report: &mut Report<'_>) -> Result<(), FileError> {
+    let options = ReadOptions::default();
+    let footer = store.run(Footer::decoder(file.object.size, &options), &file.object)?;
     let index = file.sidecar.as_ref().and_then(|sidecar| {
-        let tags = (!ignore_tags).then(|| file.source.tags());
-        let index = reads.run(Index::decoder(sidecar.size, &options), sidecar);
+        let tags = (!ignore_tags).then(|| file.object.tags());
+        let index = store.run(Index::decoder(sidecar.size, &options), sidecar);
         let index = index.and_then(|index| index.check_current(&footer, tags.as_ref()).map(|()| index));
         index.inspect_err(|error| report.errors.push(format!("the sidecar cannot be used: {error}"))).ok()
     });
 
-    let verifier = Verifier { file, data: ColumnData::open(&file.source, &footer)?, footer: &footer, index };
+    let verifier =
+        Verifier { store, file, data: ColumnData::new(store.open(&file.object)?, &footer), footer: &footer, index };
     let leaves = 0..footer.schema().leaf_count();
     let groups = footer.row_groups().filter(|group| group.row_count() > 0);
     let chunks: Vec<_> = groups.flat_map(|group| leaves.clone().map(move |leaf| (group.index(), leaf))).collect();
@@ -56,7 +58,7 @@ fn verify_file(file: &DataFile, ignore_tags: bool, report: &mut Report<'_>) -> R
         let is_clean = findings.faults.is_empty() && findings.unchecked.is_empty();
         Ok((!is_clean).then_some((row_group, leaf, findings)))
     });
-    file.source.check_unchanged()?;
+    store.check_unchanged(&file.object)?;
     for (row_group, leaf, findings) in found? {
         let column = footer.schema().leaf(leaf)?;
         let placed = |finding| format!("row group {row_group}, column {column}: {finding}");
@@ -74,6 +76,7 @@ fn verify_file(file: &DataFile, ignore_tags: bool, report: &mut Report<'_>) -> R
 }
 
 struct Verifier<'a> {
+    store: &'a Store,
     file: &'a DataFile,
     footer: &'a Footer,
     data: ColumnData<'a>,
@@ -112,7 +115,7 @@ impl Verifier<'_> {
             FilterStatus::Usable | FilterStatus::Distrusted(_) => {
                 let chunk = group.chunk(leaf)?;
                 let decoder = Sbbf::decoder(self.footer.file_size(), chunk.filter_offset, chunk.filter_length)?;
-                Reads::default().run(decoder, &self.file.source)
+                self.store.run(decoder, &self.file.object)
             }
             FilterStatus::Damaged(error) => Err(error),
             _ => Ok(None),

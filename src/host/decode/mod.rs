@@ -15,9 +15,6 @@ mod runs;
 mod values;
 mod window;
 
-use std::io;
-use std::os::unix::fs::FileExt;
-
 pub(super) use chunk::{DataPage, Visitor};
 #[allow(unused_imports)]
 pub(crate) use {
@@ -28,7 +25,7 @@ pub(crate) use {
 use self::chunk::ChunkPages;
 use self::codec::Codec;
 use self::window::File;
-use super::listing::Source;
+use super::store::Reader;
 use crate::Result;
 use crate::footer::Footer;
 use crate::values::BinaryView;
@@ -50,14 +47,9 @@ pub struct Batch<'a> {
 }
 
 impl<'a> ColumnData<'a> {
-    /// Opens the file that `footer` came from.
-    pub fn open(source: &Source, footer: &'a Footer) -> io::Result<Self> {
-        let file = source.open()?;
-        let read = move |range: std::ops::Range<u64>| {
-            let mut bytes = vec![0; (range.end - range.start) as usize];
-            file.read_exact_at(&mut bytes, range.start).map(|()| bytes.into())
-        };
-        Ok(Self { footer, file: File { read: Box::new(read), read_ahead: 512 } })
+    /// For the file that `footer` came from.
+    pub fn new(file: Reader, footer: &'a Footer) -> Self {
+        Self { footer, file: File { read: Box::new(move |range| file.read(range)), read_ahead: 512 } }
     }
 
     /// Gives `sink` every row of a chunk.

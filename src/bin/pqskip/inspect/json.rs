@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Sidecar, Survey, bound, columns_of, filter_status};
 use crate::open::Entry;
 use crate::terminal::{Lazily, Output};
-use pqskip::host::reads::Reads;
+use pqskip::host::store::Reads;
 
 #[derive(Serialize)]
 struct Document<Files> {
@@ -84,7 +84,7 @@ pub(super) fn print(survey: &Survey, output: &mut Output) {
         columns: dataset.columns().iter().map(column).collect(),
         schemas: dataset.drift_groups().iter().map(schema).collect(),
         notes: notes.collect(),
-        io: survey.opened.reads,
+        io: survey.opened.table.store().reads(),
     });
 }
 

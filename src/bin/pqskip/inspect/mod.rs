@@ -7,7 +7,6 @@ mod text;
 
 use pqskip::dataset::{DriftGroup, Note};
 use pqskip::footer::{FilterStatus, RowGroup};
-use pqskip::push::ReadOptions;
 
 use self::sidecar::Sidecar;
 use crate::exit::Outcome;
@@ -32,8 +31,8 @@ struct Survey {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
-    let mut opened = Opened::new(&args.open, &ReadOptions::default())?;
-    let sidecars = sidecar::read_all(&mut opened, args.open.ignore_tags);
+    let opened = Opened::new(args.open.open()?)?;
+    let sidecars = sidecar::read_all(&opened, args.open.ignore_tags);
     let (survey, mut output) = (Survey { opened, sidecars }, Output::new());
     if args.open.json {
         json::print(&survey, &mut output);
@@ -47,8 +46,8 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
 impl Survey {
     /// A note's message, with its file named as the user named it.
     fn message(&self, note: &Note) -> String {
-        let file = &self.opened.listing.files[note.first_file()];
-        note.message().replace(&*file.absolute.to_string_lossy(), &file.to_string())
+        let file = &self.opened.table.files()[note.first_file()];
+        note.message().replace(&*String::from_utf8_lossy(file.absolute.as_bytes()), &file.to_string())
     }
 }
 

@@ -31,12 +31,12 @@ pub(super) fn print(survey: &Survey, with_chunks: bool, output: &mut Output) {
     print_drift(survey, output);
     for &(index, footer) in readable.iter().filter(|_| with_chunks) {
         output.line("");
-        output.line(format_args!("Chunks of {}:", survey.opened.listing.files[index]));
+        output.line(format_args!("Chunks of {}:", survey.opened.table.files()[index]));
         print_chunks(footer, output);
     }
     print_notes(survey, output);
     output.line("");
-    output.line(crate::terminal::reads(survey.opened.reads));
+    output.line(crate::terminal::reads(survey.opened.table.store().reads()));
 }
 
 fn number(number: u64) -> String {
@@ -51,7 +51,7 @@ fn print_rest(all: usize, noun: &str, output: &mut Output) {
 
 fn print_heading(survey: &Survey, readable: &[(usize, &Footer)], output: &mut Output) {
     let mut what = match readable {
-        [(index, _)] => survey.opened.listing.files[*index].to_string(),
+        [(index, _)] => survey.opened.table.files()[*index].to_string(),
         _ => count(readable.len(), "file"),
     };
     if let unreadable @ 1.. = survey.opened.unreadable_count() {
@@ -146,7 +146,7 @@ fn print_files(survey: &Survey, readable: &[(usize, &Footer)], output: &mut Outp
     for &(index, footer) in readable.iter().take(MAX_LINES) {
         let first_row = survey.opened.dataset.files()[index].first_row();
         let [first_row, rows, groups] = [first_row, footer.row_count(), footer.row_group_count() as u64].map(number);
-        table.row([survey.opened.listing.files[index].to_string(), first_row, rows, groups, size(footer.file_size())]);
+        table.row([survey.opened.table.files()[index].to_string(), first_row, rows, groups, size(footer.file_size())]);
     }
     table.print(output);
     print_rest(readable.len(), "file", output);
@@ -159,7 +159,7 @@ fn print_drift(survey: &Survey, output: &mut Output) {
         let differences: Vec<_> = group.differences().iter().map(ToString::to_string).collect();
         table.row([
             number(group.files().len() as u64),
-            survey.opened.listing.files[group.files()[0]].to_string(),
+            survey.opened.table.files()[group.files()[0]].to_string(),
             match differences.split_at_checked(MAX_LINES) {
                 _ if differences.is_empty() => "the most common".into(),
                 Some((first, rest @ [_, ..])) => format!("{}; and {} more", first.join("; "), rest.len()),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::terminal::{Lazily, Output};
-use pqskip::host::reads::Reads;
+use pqskip::host::store::Reads;
 
 #[derive(Serialize)]
 struct Document<Files> {

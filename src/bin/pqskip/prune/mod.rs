@@ -4,42 +4,31 @@ mod json;
 mod text;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::{fs, io, mem};
+use std::mem;
 
 use pqskip::dataset::SidecarCheck;
 use pqskip::footer::Footer;
 use pqskip::predicate::{Column, Predicate};
 use pqskip::prune::Verdicts;
-use pqskip::push::ReadOptions;
 
 use crate::exit::Outcome;
-use crate::open::{self, Entry, Opened};
+use crate::open::{Entry, Opened};
+use crate::query::Query;
 use crate::terminal::{self, Output};
 use pqskip::host::Failure;
-use pqskip::host::listing as files;
 use pqskip::host::sql::Clause;
 use pqskip::host::sql::Names;
 
 /// Past this many, warnings are only counted. The JSON has them all.
 const MAX_WARNINGS: usize = 20;
-/// Measured. It is below the library's default, since a new process also pays to fault in a large buffer's pages.
-const REQUEST_COST: u64 = 2 << 10;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("predicate").required(true))]
 pub(crate) struct Args {
-    /// The predicate, such as "user_id IN (7, 42) AND ts >= '2025-01-01'"
-    #[arg(long = "where", value_name = "SQL", group = "predicate", allow_hyphen_values = true)]
-    sql: Option<String>,
-    /// Read the predicate from FILE, or from standard input if it is -
-    #[arg(long, value_name = "FILE", group = "predicate")]
-    where_file: Option<PathBuf>,
     #[command(flatten)]
-    open: open::Args,
-    /// Merge two reads that are at most this far apart. No verdict depends on it
-    #[arg(long, value_name = "BYTES", default_value_t = REQUEST_COST)]
-    request_cost: u64,
+    query: Query,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
 }
 
 /// What is to be said of one file.
@@ -49,14 +38,12 @@ struct Report<'a> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
-    let clause = Clause::parse(&sql(args)?)?;
-    let mut options = ReadOptions::default();
-    options.request_cost = args.request_cost;
-    let mut opened = Opened::new(&args.open, &options)?;
+    let (table, clause) = args.query.open()?;
+    let opened = Opened::new(table)?;
 
-    let check = if args.open.ignore_tags { SidecarCheck::IgnoringTags } else { SidecarCheck::WithTags };
-    let decoder = opened.dataset.prune_decoder(&predicate(&clause, &opened)?, check, &options);
-    let answers = opened.run(decoder, "pruning")?;
+    let check = if opened.table.settings().ignore_tags { SidecarCheck::IgnoringTags } else { SidecarCheck::WithTags };
+    let decoder = opened.dataset.prune_decoder(&predicate(&clause, &opened)?, check, &opened.table.read_options());
+    let answers = opened.table.run(decoder, "pruning")?;
     let report = |Entry { path, file }| {
         let answer =
             |file: usize| Ok((opened.dataset.files()[file].footer()?, answers[file].as_ref().map_err(Clone::clone)?));
@@ -66,10 +53,10 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
 
     warn(&reports);
     let mut output = Output::new();
-    if args.open.json {
-        json::print(&reports, opened.reads, &mut output);
+    if args.json {
+        json::print(&reports, opened.table.store().reads(), &mut output);
     } else {
-        text::print(&reports, opened.reads, &mut output);
+        text::print(&reports, opened.table.store().reads(), &mut output);
     }
     output.finish()?;
     let outcome = opened.outcome();
@@ -77,12 +64,6 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
     mem::forget(reports);
     mem::forget((answers, opened));
     Ok(outcome)
-}
-
-fn sql(args: &Args) -> Result<String, Failure> {
-    let Some(path) = &args.where_file else { return Ok(args.sql.clone().unwrap_or_default()) };
-    let text = if path.as_os_str() == "-" { io::read_to_string(io::stdin()) } else { fs::read_to_string(path) };
-    text.map_err(|error| Failure::usage(format_args!("cannot read the predicate from {}: {error}", files::shown(path))))
 }
 
 fn predicate(clause: &Clause, opened: &Opened) -> Result<Predicate, Failure> {

@@ -8,7 +8,7 @@ use pqskip::prune::{Reason, Verdicts};
 use super::Report;
 use crate::table::Table;
 use crate::terminal::{Output, count, size};
-use pqskip::host::reads::Reads;
+use pqskip::host::store::Reads;
 
 /// With more files than this, each that is kept gets one line, and the reasons are added up.
 const MAX_FILES_IN_FULL: usize = 10;

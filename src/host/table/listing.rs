@@ -1,0 +1,136 @@
+//! Joins what the paths name into one list of files.
+
+use std::collections::HashSet;
+
+use super::file::{DataFile, Unlisted};
+use super::search::{Candidate, RootKind, Search, Searcher};
+use crate::dataset::{Membership, TableFormat, starts_as_parquet};
+use crate::host::Failure;
+use crate::host::store::{Location, Object, Store, side_by_side};
+
+const MAGIC_BYTES: u64 = 4;
+/// The warning names this many hidden files, and counts the rest.
+const MAX_HIDDEN_NAMED: usize = 5;
+
+/// One of the paths that a table was opened with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Root {
+    /// The path.
+    pub location: Location,
+    /// What it turned out to be.
+    pub kind: RootKind,
+    /// The deepest folder that holds all that it names. A file on the web has none, nor has a path that failed.
+    pub folder: Option<Location>,
+    pub(super) managed_by: Option<(TableFormat, Location)>,
+}
+
+/// The files, each once: in the order of the paths, and by name within a folder.
+#[derive(Debug, Default)]
+pub(super) struct Listing {
+    pub(super) roots: Vec<Root>,
+    pub(super) files: Vec<DataFile>,
+    pub(super) unlisted: Vec<Unlisted>,
+    pub(super) hidden: Vec<Location>,
+}
+
+impl Listing {
+    /// It is a failure if there is nothing to list, since an empty answer would read as "no row matches".
+    ///
+    /// Leaves out `own`, a file of ours that may lie among the data.
+    pub(super) fn of(paths: &[Location], searcher: &Searcher<'_>, own: Option<&Object>) -> Result<Self, Failure> {
+        let search = |path: &Location| searcher.search(path);
+        let is_remote = paths.iter().chain(searcher.index_dir).any(Location::is_remote);
+        let searches = if is_remote { side_by_side(paths, search) } else { paths.iter().map(search).collect() };
+        searcher.store.check_cancelled()?;
+
+        let mut listing = Self::default();
+        for (path, search) in paths.iter().zip(searches) {
+            listing.add(path, search?, searcher, own);
+        }
+        searcher.store.check_cancelled()?;
+        if paths.len() > 1 {
+            listing.drop_repeats();
+        }
+        listing.warn_of_hidden(searcher.store);
+        if listing.files.is_empty() && listing.unlisted.is_empty() {
+            let paths: Vec<_> = paths.iter().map(Location::to_string).collect();
+            return Err(Failure::failed(format_args!("there are no files in {} that are Parquet", paths.join(", "))));
+        }
+        Ok(listing)
+    }
+
+    fn add(&mut self, path: &Location, search: Search, searcher: &Searcher<'_>, own: Option<&Object>) {
+        let Search { kind, folder, mut candidates, mut sidecars, managed_by } = search;
+        candidates.retain(|file| !matches!((file, own), (Ok((file, _)), Some(own)) if file.is_same_file(own)));
+        look_inside(searcher.store, &mut candidates);
+
+        let root = self.roots.len();
+        // Making each file's path absolute by itself would be a tenth of the listing's time.
+        let walked = folder.as_ref().filter(|_| kind != RootKind::File);
+        let walked = walked.map(|folder| (folder.absolute(), folder.join("x").as_bytes().len() - 1));
+        for candidate in candidates {
+            match candidate {
+                Ok((object, Membership::Data)) => {
+                    let absolute = match &walked {
+                        Some((folder, start)) => folder.join(&object.location.as_bytes()[*start..]),
+                        None => object.location.absolute(),
+                    };
+                    let sidecar = sidecars.take(&object.location, searcher.index_dir);
+                    self.files.push(DataFile { object, absolute, root, sidecar });
+                }
+                Ok((object, Membership::Hidden)) => self.hidden.push(object.location),
+                Ok(_) => {}
+                Err((location, error)) => {
+                    self.unlisted.push(Unlisted { location, reason: error.to_string(), root, place: self.files.len() });
+                }
+            }
+        }
+        self.roots.push(Root { location: path.clone(), kind, folder, managed_by });
+    }
+
+    /// Another path can name a file again, or name one that is hidden.
+    fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        let is_first: Vec<_> = self.files.iter().map(|file| seen.insert(file.absolute.clone())).collect();
+        for unlisted in &mut self.unlisted {
+            unlisted.place = is_first[..unlisted.place].iter().filter(|&&is_first| is_first).count();
+        }
+        let mut is_first = is_first.into_iter();
+        self.files.retain(|_| is_first.next() == Some(true));
+        self.hidden.retain(|location| seen.insert(location.absolute()));
+    }
+
+    fn warn_of_hidden(&self, store: &Store) {
+        let mut names: Vec<_> = self.hidden.iter().take(MAX_HIDDEN_NAMED).map(Location::to_string).collect();
+        if let more @ 1.. = self.hidden.len() - names.len() {
+            names.push(format!("and {more} more"));
+        }
+        if !names.is_empty() {
+            store.observer().warning(&format!(
+                "hidden Parquet files are left out, though some engines read them: {}. Name them, or give a glob, to take them in",
+                names.join(", ")
+            ));
+        }
+    }
+}
+
+/// Settles each membership that depends on whether the file is Parquet.
+fn look_inside(store: &Store, candidates: &mut [Candidate]) {
+    let is_in_doubt = |(file, membership): &&mut (Object, Membership)| {
+        matches!(membership, Membership::DataIfParquet | Membership::HiddenIfParquet) && file.size >= MAGIC_BYTES
+    };
+    let doubtful: Vec<_> = candidates.iter_mut().flatten().filter(is_in_doubt).collect();
+    let peek =
+        |(file, _): &&mut (Object, Membership)| store.peek(file, MAGIC_BYTES).map(|head| starts_as_parquet(&head));
+    let is_remote = doubtful.first().is_some_and(|(file, _)| file.location.is_remote());
+    let answers = if is_remote { side_by_side(&doubtful, peek) } else { doubtful.iter().map(peek).collect() };
+    for ((_, membership), is_parquet) in doubtful.into_iter().zip(answers) {
+        match (*membership, is_parquet) {
+            // One that cannot be read may be data, and is reported with the data.
+            (Membership::DataIfParquet, Ok(true) | Err(_)) => *membership = Membership::Data,
+            (Membership::HiddenIfParquet, Ok(true)) => *membership = Membership::Hidden,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The files that some paths name, as one table.
+
+mod cache;
+mod file;
+mod glob;
+mod listing;
+mod managed;
+mod places;
+mod search;
+mod sidecars;
+
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use file::{DataFile, Unlisted};
+pub use listing::Root;
+pub use search::RootKind;
+
+use self::cache::CacheFile;
+use self::listing::Listing;
+use self::search::Searcher;
+use super::store::{Location, Object, Store};
+use super::{Failure, Observer};
+use crate::dataset::{Dataset, FileEntry};
+use crate::push::{Decoder, ReadOptions};
+
+/// How to open a [`Table`].
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// Indexes are under this folder or URL, and not beside the data.
+    pub index_dir: Option<OsString>,
+    /// The file that keeps the footers from one run to the next.
+    pub cache: Option<PathBuf>,
+    /// Use an index whose file has other tags but the same size and footer, as after copying both.
+    pub ignore_tags: bool,
+    /// Merge two reads that are at most this far apart. The default suits the store.
+    pub request_cost: Option<u64>,
+    /// Settings of the `object_store` crate, such as `aws_endpoint`. They override the environment's.
+    pub store_options: Vec<(String, String)>,
+}
+
+/// Files as they were when they were listed. Open it again to see changes. It may be shared by threads.
+pub struct Table {
+    store: Store,
+    settings: Settings,
+    index_dir: Option<Location>,
+    cache: Option<CacheFile>,
+    listing: Listing,
+}
+
+impl Table {
+    /// Lists files, folders, globs and URLs. It is a failure if they name nothing.
+    pub fn open(
+        paths: &[impl AsRef<OsStr>],
+        settings: &Settings,
+        observer: Arc<dyn Observer>,
+    ) -> Result<Self, Failure> {
+        let paths = paths.iter().map(Location::parse).collect::<Result<Vec<_>, _>>()?;
+        let index_dir = settings.index_dir.as_ref().map(Location::parse).transpose()?;
+        if index_dir.as_ref().is_some_and(|folder| folder.as_bytes().is_empty() || folder.is_on_the_web()) {
+            return Err(Failure::usage("--index-dir names a folder, on a disk or in a bucket"));
+        }
+        let store = Store::new(settings.store_options.clone(), observer);
+        let cache = settings.cache.as_ref().map(|path| CacheFile::read(path, &store)).transpose()?;
+        let searcher = Searcher { store: &store, index_dir: index_dir.as_ref() };
+        let listing = Listing::of(&paths, &searcher, cache.as_ref().and_then(|cache| cache.old.as_ref()))?;
+        Ok(Self { store, settings: settings.clone(), index_dir, cache, listing })
+    }
+
+    /// Where its files are read and written.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// What it was opened with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The options that suit its slowest store.
+    pub fn read_options(&self) -> ReadOptions {
+        let places = self.roots().iter().map(|root| &root.location).chain(&self.index_dir);
+        let mut options =
+            places.map(Location::read_options).max_by_key(|options| options.request_cost).unwrap_or_default();
+        options.request_cost = self.settings.request_cost.unwrap_or(options.request_cost);
+        options
+    }
+
+    /// One for each path.
+    pub fn roots(&self) -> &[Root] {
+        &self.listing.roots
+    }
+
+    /// The files, each once: in the order of the paths, and by name within a folder.
+    pub fn files(&self) -> &[DataFile] {
+        &self.listing.files
+    }
+
+    /// What could not be listed. Report these: any answer lacks their files.
+    pub fn unlisted(&self) -> &[Unlisted] {
+        &self.listing.unlisted
+    }
+
+    /// Every file by its place, in order, and among them what could not be listed.
+    pub fn entries(&self) -> impl Iterator<Item = Result<usize, &Unlisted>> {
+        let (mut unlisted, mut files) = (self.unlisted().iter().peekable(), (0..self.files().len()).peekable());
+        std::iter::from_fn(move || {
+            let is_due = |unlisted: &&Unlisted| files.peek().is_none_or(|&file| unlisted.place <= file);
+            unlisted.next_if(is_due).map(Err).or_else(|| files.next().map(Ok))
+        })
+    }
+
+    /// The Parquet files that were left out for their names. The observer has been warned of them.
+    pub fn hidden(&self) -> &[Location] {
+        &self.listing.hidden
+    }
+
+    /// Whether the file at `location` is one that this table reads, under whatever name.
+    pub fn holds(&self, location: &Location) -> bool {
+        let found = if location.is_remote() {
+            Some(Object::immutable(location.clone(), 0))
+        } else {
+            self.store.stat(location).ok().flatten()
+        };
+        let files = self.files().iter().flat_map(|file| [Some(&file.object), file.sidecar.as_ref()]);
+        let mut inputs = files.chain(self.cache.iter().map(|cache| cache.old.as_ref())).flatten();
+        found.is_some_and(|found| inputs.any(|input| input.is_same_file(&found)))
+    }
+
+    /// Where the sidecar of `file` is, or would be.
+    pub fn sidecar_location(&self, file: &DataFile) -> crate::Result<Location> {
+        places::sidecar_location(&file.object.location, self.index_dir.as_ref())
+    }
+
+    /// Reads every footer that the cache does not hold, and updates the cache. Its files are these, in order.
+    pub fn dataset(&self) -> Result<Dataset, Failure> {
+        let entries = self.files().iter().map(entry).collect();
+        let decoder = Dataset::decoder(entries, self.cache.as_ref().and_then(CacheFile::bytes), &self.read_options());
+        let dataset = self.run(decoder.map_err(Failure::failed)?, "reading footers")?;
+        if let Some(cache) = &self.cache {
+            dataset.cache_warning().inspect(|warning| cache.warn(&self.store, warning));
+            if !dataset.cache_is_current() {
+                cache.replace(&self.store, dataset.encode_cache(), self.files().iter().map(|file| &file.object));
+            }
+        }
+        Ok(dataset)
+    }
+
+    /// Drives a decoder over its files and their indexes, and tells the observer that it is `doing` so.
+    pub fn run<T>(&self, decoder: Decoder<T>, doing: &'static str) -> Result<T, Failure> {
+        let (observer, total, mut done) = (self.store.observer(), self.files().len() as u64, 0);
+        let sources = |source: u64| {
+            if (done + 1..total).contains(&(source / 2)) {
+                done = source / 2;
+                observer.progress(doing, done, total);
+            }
+            self.source(source)
+        };
+        let result = self.store.run_over(decoder, sources);
+        observer.progress(doing, total, total);
+        result.map_err(|error| self.store.check_cancelled().err().unwrap_or_else(|| Failure::failed(error)))
+    }
+
+    /// The file for a source's number, in a decoder over all its files.
+    pub fn source(&self, source: u64) -> Option<&Object> {
+        let file = self.files().get(usize::try_from(source / 2).ok()?)?;
+        if source.is_multiple_of(2) { Some(&file.object) } else { file.sidecar.as_ref() }
+    }
+}
+
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Table")
+            .field("roots", &self.roots())
+            .field("files", &self.files().len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The cache's key is the absolute path, since a relative one names another file from another directory.
+fn entry(file: &DataFile) -> FileEntry {
+    let mut entry = FileEntry::new(file.absolute.as_bytes(), file.object.size, file.object.tags());
+    entry.sidecar_size = file.sidecar.as_ref().map(|sidecar| sidecar.size);
+    entry
+}
