@@ -47,52 +47,48 @@ pub(super) fn token_key(token: &[u8]) -> u64 {
     xxh3_64(token)
 }
 
-/// Folded text from some place on: its next bytes as a little-endian number.
-#[derive(Clone, Copy)]
-pub(super) struct Window(u64);
+/// A trigram's bytes as one number.
+#[inline(always)]
+pub(super) fn trigram([a, b, c]: [u8; TRIGRAM]) -> u32 {
+    u32::from(a) | u32::from(b) << 8 | u32::from(c) << 16
+}
 
-impl Window {
-    pub(super) const BYTES: usize = 8;
+/// The first [`GRAM_KEY_BITS`] of a trigram's key. No two trigrams share them.
+#[inline(always)]
+pub(super) fn hash_trigram(trigram: u32) -> u32 {
+    let mixed = trigram.wrapping_mul(0x9e37_79b1) & 0xff_ffff;
+    (mixed ^ mixed >> 12).wrapping_mul(0x85eb_ca6b) & 0xff_ffff
+}
 
-    #[inline(always)]
-    pub(super) fn new(bytes: [u8; Self::BYTES]) -> Self {
-        Self(u64::from_le_bytes(bytes))
-    }
+/// The first [`GRAM_KEY_BITS`] of the key of the hexagram that two trigrams make. Every SIMD set has these steps.
+#[inline(always)]
+pub(super) fn hash_hexagram(first: u32, second: u32) -> u32 {
+    let mixed = first.wrapping_mul(0x9e37_79b1);
+    let mixed = (mixed ^ mixed >> 15).wrapping_add(second.wrapping_mul(0x85eb_ca6b));
+    (mixed ^ mixed >> 16).wrapping_mul(0xc2b2_ae35) >> (u32::BITS - GRAM_KEY_BITS)
+}
 
-    /// A window that starts with this gram.
-    pub(super) fn of_gram(gram: &[u8]) -> Self {
-        let mut bytes = [0; Self::BYTES];
-        bytes[..gram.len()].copy_from_slice(gram);
-        Self::new(bytes)
-    }
-
-    /// The first [`GRAM_KEY_BITS`] of the trigram's key. No two trigrams share them.
-    #[inline(always)]
-    pub(super) fn trigram(self) -> u32 {
-        let mixed = (self.0 as u32).wrapping_mul(0x9e37_79b1) & 0xff_ffff;
-        (mixed ^ mixed >> 12).wrapping_mul(0x85eb_ca6b) & 0xff_ffff
-    }
-
-    /// The first [`GRAM_KEY_BITS`] of the hexagram's key.
-    #[inline(always)]
-    pub(super) fn hexagram(self) -> u32 {
-        let mixed = (self.0 << 16).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - GRAM_KEY_BITS)) as u32
-    }
-
-    /// Whether the hexagram is indexed. Of the six that hold a space, the two that have it in the middle say the
-    /// most about a phrase, and the others would make the index a tenth larger.
-    #[inline(always)]
-    pub(super) fn has_hexagram(self) -> bool {
-        const ENDS: u64 = 0x0000_0101_0000_0101;
-        let differences = self.0 ^ (ENDS * b' ' as u64);
-        // Adding 0x7f carries into the top bit of each byte that is not 0.
-        (((differences & (ENDS * 0x7f)) + ENDS * 0x7f) | differences) & (ENDS * 0x80) == ENDS * 0x80
-    }
+/// Whether that hexagram is indexed. Of the six that hold a space, the two that have it in the middle say the most
+/// about a phrase, and the others would make the index a tenth larger.
+#[inline(always)]
+pub(super) fn is_indexed(first: u32, second: u32) -> bool {
+    let is_space = |trigram: u32, at: u32| trigram & 0xff << (8 * at) == u32::from(b' ') << (8 * at);
+    !(is_space(first, 0) | is_space(first, 1) | is_space(second, 1) | is_space(second, 2))
 }
 
 /// The key that starts with these [`GRAM_KEY_BITS`].
-#[inline]
+#[inline(always)]
 pub(super) fn gram_key(bits: u32) -> u64 {
     u64::from(bits) << (u64::BITS - GRAM_KEY_BITS)
+}
+
+/// The key of the trigram that folded text starts with.
+pub(super) fn trigram_key(text: &[u8]) -> Option<u64> {
+    Some(gram_key(hash_trigram(trigram(*text.first_chunk()?))))
+}
+
+/// The key of the hexagram that folded text starts with, if that is indexed.
+pub(super) fn hexagram_key(text: &[u8]) -> Option<u64> {
+    let (first, second) = (trigram(*text.first_chunk()?), trigram(*text[TRIGRAM..].first_chunk()?));
+    is_indexed(first, second).then(|| gram_key(hash_hexagram(first, second)))
 }

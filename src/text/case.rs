@@ -4,6 +4,9 @@
 //! turn `İ` into `i` with or without that dot. It looks at no neighbours, so a part of a text folds to a part of the
 //! folded text.
 //!
+//! A letter of any alphabet then becomes one byte, so that a gram spans as many letters in Cyrillic or Thai as in
+//! English. Six bytes of UTF-8 would be two or three letters, and nearly every granule has all such runs.
+//!
 //! Stored keys depend on it, so it must never change. Unicode promises that a character's folding stays once the
 //! character is assigned, and so only the characters of Unicode 16 are folded. A later one stays as it is, and is
 //! reported: it may be another case of any letter, as U+1DF95 is of `ss`.
@@ -25,7 +28,7 @@ static KNOWN: LazyLock<Vec<ClassUnicodeRange>> = LazyLock::new(|| {
 });
 
 /// The most bytes that a character folds to.
-const MAX_FOLDED: usize = 6;
+const MAX_FOLDED: usize = 4;
 
 /// What a character folds to.
 #[derive(Clone, Copy, Debug)]
@@ -63,19 +66,32 @@ impl Folded {
         if is_known {
             text = UniCase::unicode(text).to_folded_case().replace('ı', "i").replace('\u{307}', "");
         }
-        let mut bytes = [0; MAX_FOLDED];
-        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        let (mut bytes, mut length) = ([0; MAX_FOLDED], 0);
+        for letter in text.chars() {
+            if takes_one_byte(letter) {
+                // The letters of one alphabet are neighbours, so few of them share a byte.
+                bytes[length] = 0x80 | (letter as u32 + letter as u32 / 128) as u8;
+                length += 1;
+            } else {
+                length += letter.encode_utf8(&mut bytes[length..]).len();
+            }
+        }
         let findings = match c {
             _ if !is_known => Findings::UNKNOWN_CASE,
             '\u{80}'.. if text.is_empty() || text.bytes().any(|byte| byte.is_ascii()) => Findings::JOINS_TOKENS,
             _ => 0,
         };
-        Self { of: c, bytes, length: text.len() as u8, findings: Findings(findings) }
+        Self { of: c, bytes, length: length as u8, findings: Findings(findings) }
     }
 
     pub(super) fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.length.into()]
     }
+}
+
+/// Whether it lies among the alphabets beyond ASCII, or the kana. An ideograph says more, and keeps its UTF-8.
+pub(super) fn takes_one_byte(c: char) -> bool {
+    matches!(c, '\u{80}'..'\u{2000}' | '\u{3040}'..'\u{3100}')
 }
 
 /// Folds text in bulk.
@@ -92,37 +108,46 @@ impl Folder {
     /// Folds a text. Bytes that are not UTF-8 stay as they are.
     pub(super) fn fold(&mut self, text: &[u8]) -> Result<(&[u8], Findings)> {
         self.folded.clear();
-        let mut findings = 0;
+        // No character grows by more than half.
+        memory::reserve(&mut self.folded, text.len() + text.len() / 2 + MAX_FOLDED)?;
+        let (mut out, mut findings) = (std::mem::take(&mut self.folded), 0);
         for chunk in text.utf8_chunks() {
             for c in chunk.valid().chars() {
-                let folded = self.fold_char(c);
-                findings |= folded.findings.0;
-                // A copy of constant length needs no call.
-                let end = self.folded.len() + usize::from(folded.length);
-                memory::extend(&mut self.folded, &folded.bytes)?;
-                self.folded.truncate(end);
+                match c {
+                    '\0'..='\x7f' => out.push(c.to_ascii_lowercase() as u8),
+                    // These have no case, and are too many for the cache.
+                    '\u{4e00}'..='\u{9fff}' => out.extend_from_slice(c.encode_utf8(&mut [0; 3]).as_bytes()),
+                    _ => {
+                        let folded = self.fold_char(c);
+                        findings |= folded.findings.0;
+                        // A copy of constant length needs no call.
+                        let end = out.len() + usize::from(folded.length);
+                        out.extend_from_slice(&folded.bytes);
+                        out.truncate(end);
+                    }
+                }
             }
-            memory::extend(&mut self.folded, chunk.invalid())?;
+            out.extend_from_slice(chunk.invalid());
         }
+        self.folded = out;
         Ok((&self.folded, Findings(findings)))
     }
 
     #[inline]
-    pub(super) fn fold_char(&mut self, c: char) -> Folded {
-        match self.recent.get(c as usize % Self::SLOTS) {
-            Some(&folded) if folded.of == c => folded,
-            _ => self.remember(c),
+    pub(super) fn fold_char(&mut self, c: char) -> &Folded {
+        let slot = c as usize % Self::SLOTS;
+        if self.recent.get(slot).is_none_or(|folded| folded.of != c) {
+            self.remember(slot, Folded::of(c));
         }
+        &self.recent[slot]
     }
 
     #[cold]
-    fn remember(&mut self, c: char) -> Folded {
-        let (slot, folded) = (c as usize % Self::SLOTS, Folded::of(c));
+    fn remember(&mut self, slot: usize, folded: Folded) {
         if slot >= self.recent.len() {
             self.recent.resize(slot + 1, folded);
         }
         self.recent[slot] = folded;
-        folded
     }
 }
 

@@ -1,26 +1,36 @@
 //! Gathers the distinct trigrams and hexagrams of a granule.
 
-use super::analyzer::{GRAM_KEY_BITS, Window, gram_key};
+use super::analyzer::{HEXAGRAM, TRIGRAM, hash_hexagram, hash_trigram, is_indexed, trigram};
+use super::kernels::vectorized;
+use super::key_set::{KeySet, NUMBERS};
+use crate::sbbf::Kernel;
 use crate::{Result, memory};
 
-/// Bytes of text that are handled at a time, so that they stay in the first-level cache.
-const CHUNK: usize = 2048;
+/// Bytes of text that are handled at a time, so that they and their grams stay in the first-level cache.
+const CHUNK: usize = 1024;
 /// Stands around each value. No gram that is indexed reaches across it, so the order of the values does not matter.
 const BETWEEN_VALUES: &[u8] = b"   ";
 
 #[derive(Debug)]
 pub(super) struct Grams {
+    kernel: Kernel,
     /// Text whose grams are not gathered yet. Its ASCII letters may be in either case.
     pending: Vec<u8>,
-    trigrams: KeySet,
+    /// The trigram and the hexagram's hash at each place of that text.
+    by_place: [Vec<u32>; 2],
+    trigrams: Trigrams,
     hexagrams: KeySet,
 }
 
 impl Grams {
     pub(super) fn new() -> Result<Self> {
-        let mut pending = memory::with_capacity(2 * CHUNK + 2 * Window::BYTES)?;
-        pending.extend(BETWEEN_VALUES);
-        Ok(Self { pending, trigrams: KeySet::new()?, hexagrams: KeySet::new()? })
+        Ok(Self {
+            kernel: Kernel::active()?,
+            pending: BETWEEN_VALUES.to_vec(),
+            by_place: [(); 2].map(|()| vec![0; 2 * CHUNK + HEXAGRAM]),
+            trigrams: Trigrams { seen: vec![0; NUMBERS / 32], members: Vec::new() },
+            hexagrams: KeySet::default(),
+        })
     }
 
     /// Adds a value that is folded, or all ASCII.
@@ -41,64 +51,81 @@ impl Grams {
     /// Moves the keys out, sorted.
     pub(super) fn finish(&mut self, trigrams: &mut Vec<u64>, hexagrams: &mut Vec<u64>) -> Result<()> {
         if self.pending.len() > BETWEEN_VALUES.len() {
-            self.pending.extend_from_slice(&[b' '; Window::BYTES - BETWEEN_VALUES.len()]);
+            self.pending.extend_from_slice(BETWEEN_VALUES);
             self.gather()?;
             self.pending.truncate(BETWEEN_VALUES.len());
         }
-        self.trigrams.drain_sorted(trigrams)?;
-        self.hexagrams.drain_sorted(hexagrams)
+        self.hexagrams.drain(self.kernel, hexagrams)?;
+        for member in &mut self.trigrams.members {
+            self.trigrams.seen[Trigrams::place(*member) as usize / 32] = 0;
+            *member = hash_trigram(*member);
+        }
+        // That set is empty now, and the fastest way to sort.
+        self.hexagrams.insert(&self.trigrams.members);
+        self.trigrams.members.clear();
+        self.hexagrams.drain(self.kernel, trigrams)
     }
 
-    /// Gathers the grams of each whole window, and leaves the bytes at which none starts.
+    /// Gathers the grams at each place where a hexagram starts, and leaves the bytes after the last.
+    #[inline(never)]
     fn gather(&mut self) -> Result<()> {
-        self.pending.make_ascii_lowercase();
-        let windows = self.pending.windows(Window::BYTES).map(|bytes| Window::new(bytes.as_chunks().0[0]));
-        let count = windows.len();
-        self.trigrams.insert(windows.clone().map(|window| (window.trigram(), true)))?;
-        self.hexagrams.insert(windows.map(|window| (window.hexagram(), window.has_hexagram())))?;
-        self.pending.drain(..count);
+        let Self { kernel, pending, by_place: [trigrams, hexagrams], .. } = self;
+        let count = pending.len() - (HEXAGRAM - 1);
+        memory::reserve(&mut self.trigrams.members, count)?;
+        vectorized(
+            *kernel,
+            #[inline(always)]
+            || {
+                pending.make_ascii_lowercase();
+                let bytes = pending.iter().zip(&pending[1..]).zip(&pending[2..]);
+                for (place, ((&a, &b), &c)) in trigrams.iter_mut().zip(bytes) {
+                    *place = trigram([a, b, c]);
+                }
+                let halves = trigrams[..count].iter().zip(&trigrams[TRIGRAM..]);
+                for (place, (&first, &second)) in hexagrams.iter_mut().zip(halves) {
+                    *place = KeySet::only_if(is_indexed(first, second), hash_hexagram(first, second));
+                }
+                self.hexagrams.insert(&hexagrams[..count]);
+                self.trigrams.insert(&trigrams[..count], hexagrams);
+            },
+        );
+        pending.drain(..count);
         Ok(())
     }
 }
 
-/// A set of numbers of [`GRAM_KEY_BITS`]. Emptying it takes time by its members, not by its bitmap.
+/// Distinct trigrams.
 #[derive(Debug)]
-struct KeySet {
-    bitmap: Vec<u64>,
+struct Trigrams {
+    /// A bit for each, at its [`Self::place`].
+    seen: Vec<u32>,
     members: Vec<u32>,
 }
 
-impl KeySet {
-    const WORDS: usize = 1 << (GRAM_KEY_BITS - 6);
-
-    fn new() -> Result<Self> {
-        Ok(Self { bitmap: memory::filled(0, Self::WORDS)?, members: Vec::new() })
-    }
-
-    /// Inserts the keys that are wanted, without a branch on any.
+impl Trigrams {
+    /// Gathers the low five bits of each byte, so that the trigrams of one script lie in a few pages and stay in the
+    /// cache. The pages are scrambled, so that their busy lines fall in different sets of it.
     #[inline(always)]
-    fn insert(&mut self, keys: impl ExactSizeIterator<Item = (u32, bool)>) -> Result<()> {
-        let mut count = self.members.len();
-        memory::reserve(&mut self.members, keys.len())?;
-        self.members.resize(count + keys.len(), 0);
-        let (bitmap, members) = (&mut self.bitmap[..Self::WORDS], &mut self.members[..]);
-        for (key, is_wanted) in keys {
-            let (word, bit) = (&mut bitmap[key as usize / 64 % Self::WORDS], u64::from(is_wanted) << (key % 64));
-            members[count] = key;
-            count += usize::from(!*word & bit != 0);
-            *word |= bit;
-        }
-        self.members.truncate(count);
-        Ok(())
+    fn place(trigram: u32) -> u32 {
+        let low = trigram & 0x1f | trigram >> 3 & 0x3e0 | trigram >> 6 & 0x7c00;
+        let page = trigram >> 5 & 0x7 | trigram >> 10 & 0x38 | trigram >> 15 & 0x1c0;
+        page << 15 | (low ^ page.wrapping_mul(0x2600) & 0x7e00)
     }
 
-    fn drain_sorted(&mut self, keys: &mut Vec<u64>) -> Result<()> {
-        self.members.sort_unstable();
-        memory::reserve(keys, self.members.len())?;
-        for key in self.members.drain(..) {
-            self.bitmap[key as usize / 64] = 0;
-            keys.push(gram_key(key));
+    /// `places` is room to work in.
+    #[inline(always)]
+    fn insert(&mut self, trigrams: &[u32], places: &mut [u32]) {
+        for (place, &trigram) in places.iter_mut().zip(trigrams) {
+            *place = Self::place(trigram);
         }
-        Ok(())
+        let seen = &mut self.seen[..NUMBERS / 32];
+        for (&place, trigram) in places.iter().zip(trigrams) {
+            let word = &mut seen[place as usize % NUMBERS / 32];
+            // Few are new, so this is well predicted.
+            if *word >> (place % 32) & 1 == 0 {
+                *word |= 1 << (place % 32);
+                self.members.push(*trigram);
+            }
+        }
     }
 }

@@ -108,7 +108,7 @@ impl KeyCollector {
 fn add_joined_tokens(value: &[u8], folder: &mut Folder, keys: &mut TokenKeys) -> Result<bool> {
     let (mut word, mut cuts, mut is_complete) = (Vec::new(), Vec::new(), true);
     let chars = value.utf8_chunks().flat_map(|chunk| chunk.valid().chars().chain([' ']));
-    for folded in chars.map(|c| folder.fold_char(c)) {
+    for folded in chars.map(|c| *folder.fold_char(c)) {
         let cut = |cuts: &mut Vec<usize>, at: usize| {
             if folded.findings.joins_tokens() && cuts.len() <= 2 * MAX_JOINS {
                 cuts.push(at);

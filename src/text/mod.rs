@@ -22,6 +22,7 @@ mod collector;
 mod filter;
 mod grams;
 mod kernels;
+mod key_set;
 mod keys;
 mod legacy;
 mod needs;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::analyzer::{Analyzer, HEXAGRAM, TRIGRAM, Window, gram_key, token_key};
+use super::analyzer::{Analyzer, HEXAGRAM, TRIGRAM, hexagram_key, token_key, trigram_key};
 use super::case::Folded;
 use super::legacy::LegacyKeys;
 use super::pattern::{Piece, Pieces, TextPattern};
@@ -67,9 +67,9 @@ impl TextNeeds {
         let has = |analyzer| self.keys.iter().any(|key| key.analyzer == analyzer);
         match (has(Analyzer::Tokens), has(Analyzer::Trigrams)) {
             (true, true) => "the pattern needs a tokens or substrings index of the column",
-            (true, false) => "the pattern has no 3 bytes in a row, so it needs a tokens index of the column",
+            (true, false) => "the pattern has no 3 characters in a row, so it needs a tokens index of the column",
             (false, true) => "the pattern has no whole token, so it needs a substrings index of the column",
-            (false, false) => "the pattern has no whole token and no 3 bytes in a row, which an index needs",
+            (false, false) => "the pattern has no whole token and no 3 characters in a row, which an index needs",
         }
     }
 }
@@ -114,19 +114,18 @@ fn token_keys(pieces: &[Piece]) -> Vec<TextKey> {
 /// The keys of the grams of folded pieces.
 fn gram_keys(pieces: &[Piece]) -> Vec<TextKey> {
     let windows = |n| pieces.iter().flat_map(move |piece| piece.bytes.windows(n));
-    let hexagrams: Vec<_> = windows(HEXAGRAM).filter(|gram| Window::of_gram(gram).has_hexagram()).collect();
+    let hexagrams: Vec<_> = windows(HEXAGRAM).filter_map(hexagram_key).collect();
     // Ids, numbers and addresses are what tells one line of a log from the many that share its words.
-    let numeric: Vec<_> = hexagrams.iter().copied().filter(|gram| has_digits(gram)).collect();
-    let trigrams: Vec<_> = windows(TRIGRAM).collect();
+    let numeric: Vec<_> = windows(HEXAGRAM).filter(|gram| has_digits(gram)).filter_map(hexagram_key).collect();
+    let trigrams: Vec<_> = windows(TRIGRAM).filter_map(trigram_key).collect();
     let short_pieces = pieces.iter().filter(|piece| piece.bytes.len() < HEXAGRAM);
-    let of_short_pieces: Vec<_> = short_pieces.flat_map(|piece| piece.bytes.windows(TRIGRAM)).collect();
+    let short: Vec<_> = short_pieces.flat_map(|piece| piece.bytes.windows(TRIGRAM)).filter_map(trigram_key).collect();
 
-    let hexagram = |gram| TextKey { analyzer: Analyzer::Hexagrams, key: gram_key(Window::of_gram(gram).hexagram()) };
-    let trigram = |gram| TextKey { analyzer: Analyzer::Trigrams, key: gram_key(Window::of_gram(gram).trigram()) };
+    let of = |analyzer| move |key| TextKey { analyzer, key };
     take_in_turns(&mut [
-        &mut spread(&numeric).chain(spread(&hexagrams)).map(hexagram),
-        &mut spread(&hexagrams).map(hexagram),
-        &mut spread(&of_short_pieces).chain(spread(&trigrams)).map(trigram),
+        &mut spread(&numeric).chain(spread(&hexagrams)).map(of(Analyzer::Hexagrams)),
+        &mut spread(&hexagrams).map(of(Analyzer::Hexagrams)),
+        &mut spread(&short).chain(spread(&trigrams)).map(of(Analyzer::Trigrams)),
     ])
 }
 
@@ -135,7 +134,7 @@ fn has_digits(text: &[u8]) -> bool {
 }
 
 /// Every item, some twice, in an order that keeps halving the gaps between those so far.
-fn spread<T: Copy>(items: &[T]) -> impl Iterator<Item = T> {
+fn spread(items: &[u64]) -> impl Iterator<Item = u64> {
     let steps = if items.is_empty() { 0 } else { items.len().next_power_of_two() as u64 };
     (0..steps).map(|step| items[((u128::from(step.reverse_bits()) * items.len() as u128) >> u64::BITS) as usize])
 }

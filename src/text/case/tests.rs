@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use regex_syntax::hir::ClassUnicode;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -37,12 +39,12 @@ fn every_code_point_folds_as_its_other_cases_do_unless_one_is_reported() {
 /// by Python's `str.casefold`.
 #[test]
 fn the_folding_is_that_of_unicode_16() {
-    let mut digest = Xxh3Default::new();
+    let (mut folder, mut digest) = (Folder::default(), Xxh3Default::new());
     for c in '\0'..=char::MAX {
-        digest.update(Folded::of(c).as_bytes());
+        digest.update(folder.fold(c.encode_utf8(&mut [0; 4]).as_bytes()).unwrap().0);
         digest.update(b"\n");
     }
-    assert_eq!(digest.digest(), 8_243_092_921_187_527_152);
+    assert_eq!(digest.digest(), 9_821_016_541_580_189_091);
 }
 
 #[test]
@@ -55,6 +57,14 @@ fn letters_that_depend_on_language_or_neighbours_fold_alike() {
         &["ᾳ", "ᾼ", "ΑΙ"],
     ] {
         assert!(group.iter().all(|text| fold(text) == fold(group[0])), "{group:?}");
+    }
+}
+
+#[test]
+fn each_letter_of_an_alphabet_has_a_byte_of_its_own() {
+    for alphabet in ['а'..='я', 'α'..='ρ', 'א'..='ת', 'ا'..='غ', 'क'..='ह', 'ก'..='ฮ', 'ぁ'..='ゖ'] {
+        let bytes = fold(&String::from_iter(alphabet.clone()));
+        assert_eq!([bytes.len(), BTreeSet::from_iter(&bytes).len()], [alphabet.count(); 2]);
     }
 }
 
@@ -72,6 +82,6 @@ fn folding_in_bulk_keeps_invalid_bytes_and_tells_apart_characters_that_share_a_s
     let text = ["Я\u{842f}Я".as_bytes(), b"\xff\xd0", "Aß".as_bytes()].concat();
     let mut folder = Folder::default();
     let (folded, findings) = folder.fold(&text).unwrap();
-    assert_eq!(folded, ["я\u{842f}я".as_bytes(), b"\xff\xd0ass"].concat());
+    assert_eq!(folded, [&fold("я\u{842f}я")[..], b"\xff\xd0ass"].concat());
     assert!(findings.joins_tokens() && !findings.unknown_case());
 }

@@ -29,3 +29,20 @@ pub(super) fn fold(kernel: Kernel, blocks: &mut [[u8; BLOCK]], masks: &mut [u64]
         _ => portable::fold(blocks, masks),
     }
 }
+
+/// Runs plain code that the compiler vectorizes, with the kernel's instructions. Only what is inlined gets them.
+#[inline(always)]
+pub(super) fn vectorized<T>(kernel: Kernel, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    match kernel.isa() {
+        // SAFETY: holding either kernel proves that the CPU has these instructions.
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx2 | Isa::Avx512 => unsafe { with_avx2(work) },
+        _ => work(),
+    }
+}

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use rand::prelude::*;
 
 use super::*;
-use crate::text::analyzer::{Window, gram_key};
+use crate::text::analyzer::{hexagram_key, trigram_key};
 use crate::text::samples::{Granule, random_bytes, random_text};
 use crate::text::{Pins, TextNeeds, TextPattern};
 
@@ -151,9 +151,9 @@ fn granules_have_exactly_the_keys_of_their_values_however_those_are_batched() {
             let tokens = value.split(|c: char| !c.is_ascii_alphanumeric()).filter(|token| !token.is_empty());
             expected[0].extend(tokens.map(|token| token_key(token.as_bytes())));
             let padded = format!("   {value}   ").into_bytes();
-            expected[1].extend(padded.windows(3).map(|gram| gram_key(Window::of_gram(gram).trigram())));
+            expected[1].extend(padded.windows(3).filter_map(trigram_key));
             let indexed = padded.windows(6).filter(|gram| [0, 1, 4, 5].iter().all(|&at| gram[at] != b' '));
-            expected[2].extend(indexed.map(|gram| gram_key(Window::of_gram(gram).hexagram())));
+            expected[2].extend(indexed.map(|gram| hexagram_key(gram).unwrap()));
         }
         for batch in values.iter().map(String::as_bytes).collect::<Vec<_>>().chunks(700) {
             collector.add_view(&BinaryView::from_slices(batch, None).unwrap()).unwrap();

@@ -50,7 +50,7 @@ pub(crate) fn required_by_regex(pattern: &str, whole: bool, ignore_case: bool) -
     let required = shape.required().ok_or_else(|| {
         error!(
             Unsupported,
-            "the regular expression needs 3 literal bytes in a row, or a whole token, in each of its alternatives"
+            "the regular expression needs 3 literal characters in a row, or a whole token, in each of its alternatives"
         )
     })?;
     required.within(MAX_LITERALS, reader.ignore_case).ok_or_else(|| {

@@ -2,6 +2,7 @@
 
 use super::required::Required;
 use crate::text::analyzer::TRIGRAM;
+use crate::text::case::takes_one_byte;
 use crate::text::tokens::{Pins, bounded, runs};
 
 /// Alternatives are multiplied out with their neighbours up to this many texts, of up to this many bytes.
@@ -122,13 +123,15 @@ fn product(left: &Texts, right: &Texts) -> Option<Texts> {
 /// That a match holds one of the texts, unless one of them is of no use to an index.
 fn one_required(texts: &Texts) -> Option<Required> {
     Required::any(texts.iter().map(|text| {
-        let bytes = text.replace(BOUNDARY, "").into_bytes();
+        let literal = text.replace(BOUNDARY, "");
+        let folded_bytes: usize = literal.chars().map(|c| if takes_one_byte(c) { 1 } else { c.len_utf8() }).sum();
+        let bytes = literal.into_bytes();
         // Only next to a letter or digit does a word boundary say what lies on its other side.
         let pins = Pins {
             left: text.starts_with(BOUNDARY) && bytes.first().is_some_and(u8::is_ascii_alphanumeric),
             right: text.ends_with(BOUNDARY) && bytes.last().is_some_and(u8::is_ascii_alphanumeric),
         };
-        let has_keys = bytes.len() >= TRIGRAM || runs(bounded(&bytes, pins)).next().is_some();
+        let has_keys = folded_bytes >= TRIGRAM || runs(bounded(&bytes, pins)).next().is_some();
         has_keys.then_some(Required::Literal { bytes, pins, ignore_case: false })
     }))
 }

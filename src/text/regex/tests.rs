@@ -76,7 +76,7 @@ fn what_engines_match_differently_requires_nothing() {
 #[test]
 fn an_expression_that_requires_nothing_says_why() {
     for (reason, patterns) in [
-        ("3 literal bytes", &["", ".*", "ab", "abc|d", "(abc)?", r"\d{3}-\d{4}"][..]),
+        ("3 literal characters", &["", "ош", ".*", "ab", "abc|d", "(abc)?", r"\d{3}-\d{4}"][..]),
         ("inside a class", &["abc[a[b]|c]", "abc[a&&b]", "abc[a--b]", "abc[a~~b]", "abc[A-[]x]"]),
         ("flag x", &["(?x)abc def", "abc(?x: d)"]),
         ("RE2, Java and Rust share", &["abc(?=d)", r"(abc)\1", r"\Qabc\E", "abc{,2}", "(abc", r"abc\Z", r"abc\012"]),

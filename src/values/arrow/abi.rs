@@ -151,8 +151,8 @@ impl<'a> Node<'a> {
         let size = size.ok_or_else(|| error!(OutOfRange, "Arrow buffer {buffer} has a negative or impossible size"))?;
         let data = self.pointer(buffer)?;
         ensure!(!data.is_null(), InvalidArgument, "Arrow buffer {buffer} is NULL, but should hold {size} bytes");
-        // SAFETY: the caller's promise; bytes need no alignment.
-        Ok(&unsafe { slice::from_raw_parts(data, size) }[items.start * width..])
+        // SAFETY: the caller's promise; bytes need no alignment. Those before the items are not borrowed.
+        Ok(unsafe { slice::from_raw_parts(data.add(items.start * width), items.len() * width) })
     }
 
     /// The rows' bits in a buffer.
