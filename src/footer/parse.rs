@@ -12,11 +12,6 @@ const MIN_GROUPS_FOR_SHAPES: usize = 4;
 /// This bounds their memory, whatever a footer claims.
 const MAX_SHAPES: usize = 50_000;
 
-/// Bytes that the leaves' paths may come to, written out, beyond [`PATH_BYTES_PER_FOOTER_BYTE`] for each in the footer.
-/// Real footers spell out each path in each chunk, so only a crafted one gets near.
-const FREE_PATH_BYTES: u64 = 1 << 20;
-const PATH_BYTES_PER_FOOTER_BYTE: u64 = 16;
-
 const ARROW_SCHEMA_KEY: &[u8] = b"ARROW:schema";
 
 impl Footer {
@@ -38,8 +33,7 @@ impl Footer {
         })?;
         let elements = elements.ok_or_else(|| error!(Corrupt, "it has no schema"))?;
         let schema = schemas.share(SchemaSource { elements, orders, arrow })?;
-        let most_path_bytes = FREE_PATH_BYTES + PATH_BYTES_PER_FOOTER_BYTE * bytes.len() as u64;
-        limits::check("the total length of the columns' paths", schema.path_bytes, most_path_bytes)?;
+        schema.check_paths_against(bytes.len() as u64)?;
         let (groups, starts) = groups.ok_or_else(|| error!(Corrupt, "it has no list of row groups"))?;
         let hash = xxh3_64(&bytes);
         Self::new(file_size, hash, created_by, schema, groups, Chunks { encoding: Encoding::Thrift, bytes, starts })

@@ -20,8 +20,6 @@ pub struct Schema {
     pub(super) nodes: Vec<Node>,
     pub(super) leaves: Vec<LeafFacts>,
     pub(super) names: String,
-    /// The bytes in all the leaves' dot-joined paths. Here they share their ancestors' names, but not once written out.
-    pub(super) path_bytes: u64,
     /// What this was read from, as an encoded `SchemaSource`.
     pub(super) source: Vec<u8>,
     /// Each node under the hash of its parent and its name, sorted: as the name is, and in lower case.

@@ -90,7 +90,6 @@ impl Schema {
             nodes: memory::with_capacity(count)?,
             leaves: memory::with_capacity(count - 1)?,
             names: String::new(),
-            path_bytes: 0,
             source,
             by_name: Default::default(),
             by_id: OnceLock::new(),
@@ -113,14 +112,25 @@ impl Schema {
             }
         }
         ensure!(open.is_empty(), Corrupt, "the schema ends inside a group");
-        schema.path_bytes =
-            schema.nodes[1..].iter().map(|node| (node.name.len() as u64 + 1) * node.leaves.len() as u64).sum();
-        limits::check("the total length of the columns' paths", schema.path_bytes, limits::MAX_SCHEMA_PATH_BYTES)?;
+        limits::check("the total length of the columns' paths", schema.path_bytes(), limits::MAX_SCHEMA_PATH_BYTES)?;
         (1..count).for_each(|node| schema.interpret(node));
         if !orders.is_empty() {
             schema.read_orders(orders)?;
         }
         Ok(schema)
+    }
+
+    /// Refuses paths that would take far more memory written out than their footer does. Real footers spell out each
+    /// path in each chunk, so only a crafted one gets near.
+    pub(super) fn check_paths_against(&self, footer_bytes: u64) -> Result<()> {
+        let parts = self.nodes[1..].iter().map(|node| node.leaves.len() as u64).sum();
+        limits::check("the number of parts in the columns' paths", parts, 100_000 + 2 * footer_bytes)?;
+        limits::check("the total length of the columns' paths", self.path_bytes(), (1 << 20) + 16 * footer_bytes)
+    }
+
+    /// The bytes in all the leaves' dot-joined paths. Here they share their ancestors' names, but not once written out.
+    fn path_bytes(&self) -> u64 {
+        self.nodes[1..].iter().map(|node| (node.name.len() as u64 + 1) * node.leaves.len() as u64).sum()
     }
 
     /// Adds a node, and gives how many children it has.

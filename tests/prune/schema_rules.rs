@@ -125,13 +125,13 @@ fn each_of_many_names_that_differ_only_in_case_is_found() {
 
 #[test]
 fn paths_may_not_be_far_longer_than_their_footer() {
-    let under_one_name = |length: usize, leaves: i32| {
-        let children = (0..leaves).map(|index| leaf(&index.to_string()));
-        Footer::from_file(
-            File::new(1, [Element::group(&"n".repeat(length), leaves)].into_iter().chain(children)).bytes(),
-        )
+    let nested = |depth: usize, name_length: usize, leaves: i32| {
+        let group = |children| Element::group(&"n".repeat(name_length), children);
+        let groups = std::iter::repeat_n(group(1), depth - 1).chain([group(leaves)]);
+        Footer::from_file(File::new(1, groups.chain((0..leaves).map(|index| leaf(&index.to_string())))).bytes())
     };
-    assert_eq!(under_one_name(200, 50_000).unwrap().schema().leaf_count(), 50_000);
-    let error = under_one_name(50_000, 2_000).unwrap_err();
-    assert!(error.kind() == ErrorKind::LimitExceeded && error.message().contains("paths"), "{error}");
+    assert_eq!(nested(10, 20, 50_000).unwrap().schema().leaf_count(), 50_000);
+    for error in [nested(1, 50_000, 2_000), nested(250, 0, 5_000)].map(Result::unwrap_err) {
+        assert!(error.kind() == ErrorKind::LimitExceeded && error.message().contains("paths"), "{error}");
+    }
 }
