@@ -489,6 +489,15 @@ typedef int32_t pqskip_filter_status;
 // Skipped by the file's own bloom filter.
 #define PQSKIP_REASON_FILTER 11
 
+// Skipped by a value that the whole file has, such as that of a partition folder.
+#define PQSKIP_REASON_CONSTANTS 12
+
+// Skipped by the bounds and counts of its pages.
+#define PQSKIP_REASON_PAGE_INDEX 13
+
+// Skipped: the request leaves it out.
+#define PQSKIP_REASON_OUT_OF_SCOPE 14
+
 // Its size, as listed.
 #define PQSKIP_FILE_SIZE 0
 

@@ -46,6 +46,7 @@ mod statistics;
 
 pub mod index;
 
+mod evidence;
 pub mod prune;
 
 pub mod dataset;

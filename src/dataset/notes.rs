@@ -126,7 +126,7 @@ struct Notes<'a> {
 impl Notes<'_> {
     /// Notes that `files` have something in common, unless there are none. `message` gets a phrase for them.
     fn add(&mut self, kind: NoteKind, column: Option<usize>, files: Tally, message: impl FnOnce(&str) -> String) {
-        let name = || String::from_utf8_lossy(&self.dataset.files()[files.first].entry.name);
+        let name = || String::from_utf8_lossy(&self.dataset.files()[files.first].entry().name);
         let which = match files.count {
             0 => return,
             1 => name().into_owned(),
@@ -138,7 +138,7 @@ impl Notes<'_> {
 
     fn on_unreadable_files(&mut self) {
         for (first, file) in self.dataset.files().iter().enumerate() {
-            if let Err(error) = &file.footer {
+            if let Err(error) = file.footer() {
                 let files = Tally { count: 1, first };
                 self.add(NoteKind::Unreadable, None, files, |name| format!("{name} is unreadable: {error}"));
             }
@@ -221,7 +221,7 @@ impl Notes<'_> {
 }
 
 fn with_rows(dataset: &Dataset, file: usize) -> Option<&Footer> {
-    dataset.files()[file].footer.as_ref().ok().filter(|footer| footer.row_count() > 0)
+    dataset.files()[file].footer().ok().filter(|footer| footer.row_count() > 0)
 }
 
 fn is_small(group: RowGroup<'_>) -> bool {

@@ -19,13 +19,6 @@ pub(crate) enum NotFound {
     NoFieldIds,
 }
 
-/// What a path names.
-pub(crate) enum Lookup<'a> {
-    Found(Field<'a>),
-    Missing,
-    Ambiguous,
-}
-
 /// A leaf or a group.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
@@ -52,14 +45,6 @@ impl Schema {
                 other => other,
             }),
             found => found,
-        }
-    }
-
-    pub(crate) fn find(&self, path: &[String], ignore_case: bool) -> Lookup<'_> {
-        match self.field(path, ignore_case) {
-            Ok(field) => Lookup::Found(field),
-            Err(NotFound::Missing) => Lookup::Missing,
-            Err(_) => Lookup::Ambiguous,
         }
     }
 

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub use chunk::{Chunk, SetAside, Statistics};
 pub(crate) use decoder::FooterRead;
-pub(crate) use field::{Field, Lookup, NotFound};
+pub(crate) use field::{Field, NotFound};
 pub use filter::FilterStatus;
 pub(crate) use logical_type::Annotation;
 pub use logical_type::{ColumnType, LogicalType};

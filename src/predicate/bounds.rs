@@ -14,6 +14,13 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    /// Whether `count` distinct values could be all those that lie within.
+    pub(super) fn may_be_filled_by(&self, count: usize) -> bool {
+        let ends = self.min.as_i128().zip(self.max.as_i128());
+        self.exact
+            && ends.map_or_else(|| count > 0 && self.min == self.max, |(min, max)| max.abs_diff(min) < count as u128)
+    }
+
     /// The places of those of the sorted `points` that lie within.
     pub(super) fn positions(&self, points: &[Key]) -> Range<usize> {
         points.partition_point(|point| *point < self.min)..points.partition_point(|point| *point <= self.max)

@@ -56,6 +56,11 @@ impl Condition {
         }
     }
 
+    /// Whether [`admits`](Self::admits) leaves any chance.
+    pub(super) fn may_admit(&self, bounds: Option<&Bounds>) -> bool {
+        self.admits(bounds) != Possible::No
+    }
+
     /// Whether a value within `bounds`, or any value if they are not known, may pass.
     pub(crate) fn admits(&self, bounds: Option<&Bounds>) -> Possible {
         let admits = match (self, bounds) {
@@ -63,7 +68,7 @@ impl Condition {
             (Self::AnyOf(set), _) => return set.admits(bounds),
             (Self::Always, _) | (_, None) => true,
             (Self::Within { range, .. }, Some(bounds)) => overlaps(range, &bounds.min, &bounds.max),
-            (Self::NoneOf(points), Some(bounds)) => !bounds.exact || !fills(points, bounds),
+            (Self::NoneOf(points), Some(bounds)) => !bounds.may_be_filled_by(bounds.positions(points).len()),
             (Self::LacksPrefix(prefix), Some(Bounds { min, max, .. })) => {
                 ![min, max].iter().all(|bound| bound.as_bytes().is_some_and(|bytes| bytes.starts_with(prefix)))
             }
@@ -74,13 +79,4 @@ impl Condition {
 
 fn overlaps((low, high): &(Bound<Key>, Bound<Key>), min: &Key, max: &Key) -> bool {
     (low.as_ref(), Bound::Unbounded).contains(max) && (Bound::Unbounded, high.as_ref()).contains(min)
-}
-
-/// Whether every value within `bounds` is one of `points`.
-fn fills(points: &[Key], bounds: &Bounds) -> bool {
-    let found = bounds.positions(points).len();
-    match bounds.min.as_i128().zip(bounds.max.as_i128()) {
-        Some((min, max)) => found as u128 > max.abs_diff(min),
-        None => found == 1 && bounds.min == bounds.max,
-    }
 }

@@ -5,121 +5,172 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::tree::{Kind, Operation, Text};
-use super::{Ask, Column, Predicate, ScalarList, Test};
+use super::check::{Check, Subject, Text};
+use super::placing::{Test, Unplaced};
+use super::tree::{Kind, Node};
+use super::{Column, LeafTest, Scalar};
+use crate::footer::Schema;
 
-/// ANDs and ORs over leaves.
+/// ANDs and ORs over tests.
 #[derive(Debug)]
-pub(crate) enum Logic<T> {
-    Leaf(T),
-    All(Vec<Self>),
-    Any(Vec<Self>),
+pub(crate) enum Logic {
+    /// With its number.
+    Test(usize),
+    /// It may be true or not, for this reason.
+    Unknown(Arc<str>),
+    Join(Operator, Vec<Self>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    All,
+    Any,
+    /// It is one of the parts, but which depends on the engine.
+    Readings,
 }
 
 pub(crate) struct NormalForm {
-    pub(crate) logic: Part,
-    pub(crate) tests: Vec<Test>,
+    pub(crate) logic: Logic,
+    pub(super) tests: Vec<Test>,
+    /// Each column, with the numbers of its tests.
+    pub(super) columns: Vec<(Column, Vec<usize>)>,
 }
-
-/// Each leaf is the index of a test, or why there is none for that part.
-type Part = Logic<Result<usize, Arc<str>>>;
 
 impl NormalForm {
-    pub(super) fn of(predicate: &Predicate) -> Self {
-        let mut tests = Vec::new();
-        let logic = lower(predicate, false, &mut tests);
-        Self { logic, tests }
+    pub(super) fn of(root: &Node) -> Self {
+        let mut lowering = Lowering(Vec::new());
+        let logic = lowering.node(root, false);
+        let (tests, mut columns, mut places) = (lowering.0, Vec::new(), HashMap::new());
+        for (number, test) in tests.iter().enumerate() {
+            let place = *places.entry(&test.column).or_insert_with(|| {
+                columns.push((test.column.clone(), Vec::new()));
+                columns.len() - 1
+            });
+            columns[place].1.push(number);
+        }
+        Self { logic, tests, columns }
+    }
+
+    /// Each test in `schema`, by its number.
+    pub(crate) fn place(&self, schema: &Schema) -> Vec<Result<LeafTest, Unplaced>> {
+        self.tests.iter().enumerate().map(|(number, test)| test.place(number, schema)).collect()
     }
 }
 
-/// Strips the NOTs off the top of a predicate.
-fn unwrap_not(mut predicate: &Predicate, mut negated: bool) -> (&Predicate, bool) {
-    while let Kind::Not = predicate.0.kind {
-        (predicate, negated) = (&predicate.0.children[0], !negated);
+/// Strips the NOTs off the top of a node.
+fn unwrap_not(mut node: &Node, mut negated: bool) -> (&Node, bool) {
+    while let Kind::Not = node.kind {
+        (node, negated) = (&node.children[0], !negated);
     }
-    (predicate, negated)
+    (node, negated)
 }
 
 /// Whether a node is an OR, or an AND, once negation is applied. `None` if it is neither.
-fn is_any(predicate: &Predicate, negated: bool) -> Option<bool> {
-    match predicate.0.kind {
+fn is_any(node: &Node, negated: bool) -> Option<bool> {
+    match node.kind {
         Kind::And => Some(negated),
         Kind::Or => Some(!negated),
         _ => None,
     }
 }
 
-/// Recurses only where AND and OR alternate, which the limit on depth bounds.
-fn lower(predicate: &Predicate, negated: bool, tests: &mut Vec<Test>) -> Part {
-    let (predicate, negated) = unwrap_not(predicate, negated);
-    let Some(any) = is_any(predicate, negated) else { return lower_test(&predicate.0.kind, negated, tests) };
+/// The tests so far.
+struct Lowering(Vec<Test>);
 
-    let mut parts = Vec::new();
-    let mut to_visit = vec![(predicate, negated)];
-    let mut lists = HashMap::new();
-    while let Some((operand, negated)) = to_visit.pop() {
-        let (operand, negated) = unwrap_not(operand, negated);
-        match &operand.0.kind {
-            _ if is_any(operand, negated) == Some(any) => {
-                to_visit.extend(operand.0.children.iter().rev().map(|child| (child, negated)));
-            }
-            Kind::Test(column, Operation::In(values)) if any && !negated => {
-                parts.extend(join_list(column, values, &mut lists, tests));
-            }
-            _ => parts.push(lower(operand, negated, tests)),
+impl Lowering {
+    /// Recurses only where operators alternate, which the limit on depth bounds.
+    fn node(&mut self, node: &Node, negated: bool) -> Logic {
+        let (node, negated) = unwrap_not(node, negated);
+        match &node.kind {
+            Kind::And | Kind::Or | Kind::Not => self.chain(node, negated),
+            Kind::Readings => self.readings(node, negated),
+            Kind::Unknown(reason) => Logic::Unknown(reason.clone()),
+            Kind::Test(column, subject, check) => self.test(column, *subject, check, negated),
         }
     }
-    if any { Logic::Any(parts) } else { Logic::All(parts) }
-}
 
-/// Makes `x = 1 OR x = 2` one list, which costs a search for each row group and not a test for each value.
-fn join_list<'a>(
-    column: &'a Column,
-    values: &ScalarList,
-    lists: &mut HashMap<&'a Column, usize>,
-    tests: &mut Vec<Test>,
-) -> Option<Part> {
-    if let Some(Ask::AnyOf(earlier)) = lists.get(column).map(|&index| &mut tests[index].ask) {
-        earlier.push(values.clone());
-        return None;
+    fn readings(&mut self, node: &Node, negated: bool) -> Logic {
+        let mut parts = Vec::new();
+        for child in &node.children {
+            parts.push(self.node(child, negated));
+        }
+        Logic::Join(Operator::Readings, parts)
     }
-    lists.insert(column, tests.len());
-    Some(add(tests, column, Ask::AnyOf(vec![values.clone()])))
-}
 
-fn lower_test(kind: &Kind, negated: bool, tests: &mut Vec<Test>) -> Part {
-    let (column, operation) = match kind {
-        Kind::Test(column, operation) => (column, operation),
-        Kind::Unknown(reason) => return Logic::Leaf(Err(reason.clone())),
-        Kind::And | Kind::Or | Kind::Not => unreachable!("the caller takes these apart"),
-    };
-    let ask = match (operation, negated) {
-        (Operation::In(values), false) => Ask::AnyOf(vec![values.clone()]),
-        // Even a null is not in an empty list.
-        (Operation::In(values), true) if values.as_slice().is_empty() => return Logic::All(Vec::new()),
-        (Operation::In(values), true) => Ask::NoneOf(values.clone()),
-        (Operation::Above { low, inclusive }, false) => Ask::Above(low.clone(), *inclusive),
-        (Operation::Above { low, inclusive }, true) => Ask::Below(low.clone(), !inclusive),
-        (Operation::Between(low, high), false) => Ask::Between(low.clone(), high.clone()),
-        (Operation::Between(low, high), true) => {
-            let sides = [Ask::Below(low.clone(), false), Ask::Above(high.clone(), false)];
-            return Logic::Any(sides.map(|side| add(tests, column, side)).into());
+    fn chain(&mut self, chain: &Node, negated: bool) -> Logic {
+        let any = is_any(chain, negated) == Some(true);
+        let (mut parts, mut to_visit, mut lists) = (Vec::new(), vec![(chain, negated)], HashMap::new());
+        while let Some((operand, negated)) = to_visit.pop() {
+            let (operand, negated) = unwrap_not(operand, negated);
+            match &operand.kind {
+                _ if is_any(operand, negated) == Some(any) => {
+                    to_visit.extend(operand.children.iter().rev().map(|child| (&**child, negated)));
+                }
+                // `x = 1 OR x = 2` is one list, which costs a search for each row group and not a test for each value.
+                Kind::Test(column, Subject::Value, check @ Check::In(values)) if any && !negated => {
+                    match lists.get(column).map(|&number: &usize| &mut self.0[number].check) {
+                        Some(Check::In(earlier)) => earlier.extend_from_slice(values),
+                        _ => {
+                            parts.push(self.test(column, Subject::Value, check, false));
+                            lists.insert(column, self.0.len() - 1);
+                        }
+                    }
+                }
+                _ => parts.push(self.node(operand, negated)),
+            }
         }
-        (Operation::IsNull, false) => Ask::IsNull,
-        (Operation::IsNull, true) => Ask::IsNotNull,
-        (Operation::ListContains(value), false) => Ask::ListContains(value.clone()),
-        // An empty list passes, and nothing in a file tells of those.
-        (Operation::ListContains(_), true) => return Logic::All(Vec::new()),
-        (Operation::Text(text), false) => Ask::Text(text.clone()),
-        (Operation::Text(text), true) if matches!(**text, Text::Holds { required: true, .. }) => {
-            return Logic::Leaf(Err("a required literal says nothing of the rows that do not match".into()));
-        }
-        (Operation::Text(text), true) => Ask::NotText(text.clone()),
-    };
-    add(tests, column, ask)
-}
+        Logic::Join(if any { Operator::Any } else { Operator::All }, parts)
+    }
 
-fn add(tests: &mut Vec<Test>, column: &Column, ask: Ask) -> Part {
-    tests.push(Test::new(column.clone(), ask));
-    Logic::Leaf(Ok(tests.len() - 1))
+    /// For a list or an equality, the last test that it adds is of that.
+    fn test(&mut self, column: &Column, subject: Subject, check: &Check, negated: bool) -> Logic {
+        let unknown = |reason: &str| Logic::Unknown(reason.into());
+        match (check, negated) {
+            (_, true) if subject != Subject::Value => {
+                return unknown("nothing in a file tells of the lists and maps that lack a value");
+            }
+            (Check::In(lists), _) if subject != Subject::Value && lists[0].as_slice().iter().any(Scalar::is_null) => {
+                return unknown("engines disagree on whether a list or a map may contain NULL");
+            }
+            // Even a null is not in an empty list.
+            (Check::In(lists), true) if lists[0].as_slice().is_empty() => {
+                return Logic::Join(Operator::All, Vec::new());
+            }
+            (Check::Text(text), true) if matches!(**text, Text::Holds { required: true, .. }) => {
+                return unknown("a required literal says nothing of the rows that do not match");
+            }
+            _ => {}
+        }
+
+        // The value under a missing key is null, which passes no test but IS NULL.
+        let mut parts: Vec<_> = Vec::new();
+        for (map, key) in column.maps() {
+            if matches!(check, Check::IsNull) && !negated {
+                return unknown(
+                    "a map's value is null wherever its key is missing, and nothing in a file tells of that",
+                );
+            }
+            parts.push(self.add(&map, Subject::Key, Check::equal(key.clone()), false));
+        }
+        let own = match (check, negated) {
+            (Check::Between(low, high), true) => Logic::Join(
+                Operator::Any,
+                vec![
+                    self.add(column, subject, Check::Above { low: low.clone(), inclusive: true }, true),
+                    self.add(column, subject, Check::Above { low: high.clone(), inclusive: false }, false),
+                ],
+            ),
+            _ => self.add(column, subject, check.clone(), negated),
+        };
+        if parts.is_empty() {
+            return own;
+        }
+        parts.push(own);
+        Logic::Join(Operator::All, parts)
+    }
+
+    fn add(&mut self, column: &Column, subject: Subject, check: Check, negated: bool) -> Logic {
+        self.0.push(Test::new(column.clone(), subject, check, negated));
+        Logic::Test(self.0.len() - 1)
+    }
 }

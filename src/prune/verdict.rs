@@ -1,87 +1,37 @@
 //! What a prune answers.
 
-use std::fmt;
 use std::sync::Arc;
 
-use crate::{Error, ErrorKind};
-
-/// Why a row group is skipped or kept.
-///
-/// Where a predicate's parts give several reasons, the verdict has the one that is listed last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Reason {
-    /// Skipped: it has no rows.
-    NoRows,
-    /// Skipped: no value of the column's type can match, as in `x = NULL`.
-    NeverTrue,
-    /// Skipped by its bounds or its counts of nulls and NaN.
-    Statistics,
-    /// Skipped by the sidecar index.
-    Index,
-    /// Skipped by the file's own bloom filter.
-    Filter,
-    /// Kept: all the evidence allows a match.
-    MayMatch,
-    /// Kept: a filter or an index might have ruled it out, but it has none that serves.
-    NoFilter,
-    /// Kept: the predicate cannot be applied to this file.
-    PredicateNotUsable,
-    /// Kept: its writer is known to get this evidence wrong.
-    WriterDistrusted,
-    /// Kept: the sidecar index is stale, damaged or of a newer format.
-    IndexIgnored,
-    /// Kept: its filter is damaged, or of an unknown kind.
-    FilterDamaged,
-    /// Kept: the host failed a range.
-    ReadFailed,
-}
-
-impl Reason {
-    /// Whether a row group with this reason has to be read.
-    pub fn keeps(self) -> bool {
-        self >= Self::MayMatch
-    }
-
-    /// A name that never changes, such as `no_filter`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NoRows => "no_rows",
-            Self::NeverTrue => "never_true",
-            Self::Statistics => "statistics",
-            Self::Index => "index",
-            Self::Filter => "filter",
-            Self::MayMatch => "may_match",
-            Self::NoFilter => "no_filter",
-            Self::PredicateNotUsable => "predicate_not_usable",
-            Self::WriterDistrusted => "writer_distrusted",
-            Self::IndexIgnored => "index_ignored",
-            Self::FilterDamaged => "filter_damaged",
-            Self::ReadFailed => "read_failed",
-        }
-    }
-
-    /// This reason for an `error`, unless the error was the host's.
-    pub(super) fn unless_read_failed(self, error: &Error) -> Self {
-        if error.kind() == ErrorKind::ReadFailed { Self::ReadFailed } else { self }
-    }
-}
+use super::Reason;
+use crate::rows::RowSet;
 
 /// The answer for one row group.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
-    reason: Reason,
-    detail: Option<Arc<str>>,
+    pub(super) reason: Reason,
+    pub(super) detail: Option<Arc<str>>,
+    pub(super) rows: RowSet,
+    pub(super) every_row_matches: bool,
 }
 
 impl Verdict {
-    pub(super) fn explained(reason: Reason, detail: impl fmt::Display) -> Self {
-        Self { reason, detail: Some(detail.to_string().into()) }
+    pub(super) fn skip(reason: Reason) -> Self {
+        Self { reason, detail: None, rows: RowSet::EMPTY, every_row_matches: false }
     }
 
-    /// Whether the row group has to be read.
+    /// Whether any of the row group has to be read.
     pub fn keeps(&self) -> bool {
-        self.reason.keeps()
+        !self.rows.is_empty()
+    }
+
+    /// The rows that may match, counted from the file's first row.
+    pub fn rows(&self) -> &RowSet {
+        &self.rows
+    }
+
+    /// Whether each of those [`rows`](Self::rows) is sure to match, so that an engine need not filter them.
+    pub fn every_row_matches(&self) -> bool {
+        self.every_row_matches
     }
 
     /// Why it is skipped or kept.
@@ -92,17 +42,6 @@ impl Verdict {
     /// For some reasons, what stood in the way and what would help. It may quote names from the file.
     pub fn detail(&self) -> Option<&str> {
         self.detail.as_deref()
-    }
-
-    /// Of two skips or two keeps, the one that says more.
-    pub(super) fn or_more_telling(self, other: Option<Self>) -> Self {
-        other.filter(|other| other.reason >= self.reason).unwrap_or(self)
-    }
-}
-
-impl From<Reason> for Verdict {
-    fn from(reason: Reason) -> Self {
-        Self { reason, detail: None }
     }
 }
 
@@ -122,6 +61,11 @@ impl Verdicts {
     /// The row groups that have to be read, in order.
     pub fn kept(&self) -> impl Iterator<Item = usize> {
         self.row_groups.iter().enumerate().filter(|(_, verdict)| verdict.keeps()).map(|(index, _)| index)
+    }
+
+    /// The rows of the file that may match.
+    pub fn rows(&self) -> RowSet {
+        self.row_groups.iter().flat_map(|verdict| verdict.rows.ranges()).cloned().collect()
     }
 
     /// What a user should hear of: damage, a stale index, a failed read, a literal of the wrong type. Sorted.

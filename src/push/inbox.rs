@@ -8,8 +8,8 @@ use super::range_map::RangeMap;
 use super::{Range, ReadOptions};
 use crate::{Error, Result, memory};
 
-/// About what it takes to keep track of one range. Counting it bounds a round of many tiny ranges too.
-const BOOKKEEPING_BYTES: u64 = 256;
+/// Keeping track of a tiny range takes more memory than its bytes do, so their number is bounded too.
+const MAX_RANGES_IN_FLIGHT: usize = 1 << 18;
 
 /// The sources that wait for each other, given one of them. What is asked of such a lane in one step is a round.
 pub(crate) type LaneOf = fn(u64) -> RangeInclusive<u64>;
@@ -85,8 +85,8 @@ impl Inbox {
 
     /// Whether there is room for a new read.
     pub(crate) fn has_room(&self) -> bool {
-        let weight = |ranges: &RangeMap<()>| ranges.bytes().max(ranges.len() as u64 * BOOKKEEPING_BYTES);
-        weight(&self.asked).saturating_add(weight(&self.wanted)) < self.options.max_bytes_in_flight.max(1)
+        self.asked.bytes().saturating_add(self.wanted.bytes()) < self.options.max_bytes_in_flight.max(1)
+            && self.asked.len() + self.wanted.len() < MAX_RANGES_IN_FLIGHT
     }
 
     /// Whether the lane of `source` has a round under way. A job leaves such a lane alone until it has not.

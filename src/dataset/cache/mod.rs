@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use read::load;
 pub(super) use write::encode;
 
-use super::{Dataset, FileEntry};
+use super::FileEntry;
 use crate::footer::{Footer, PackedFooter};
 use crate::stored::{Format, Recognized};
 use crate::{Error, ErrorKind, Result, limits};
@@ -73,19 +73,6 @@ impl Outcome {
     /// Notes that a footer had to be read.
     pub(super) fn note_read(&mut self, entry: &FileEntry, footer: &Result<Footer>) {
         self.is_current &= !is_worth_storing(entry, footer);
-    }
-}
-
-impl Dataset {
-    /// Whether the cache that this was opened with holds just what [`encode_cache`](Self::encode_cache) would,
-    /// so that it need not be written again.
-    pub fn cache_is_current(&self) -> bool {
-        self.0.cache.is_current
-    }
-
-    /// Why the cache that this was opened with was ignored, if it was.
-    pub fn cache_warning(&self) -> Option<&str> {
-        self.0.cache.warning.as_deref()
     }
 }
 

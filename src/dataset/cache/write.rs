@@ -5,18 +5,9 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::{Content, FORMAT, Head, RELEASE, Record, is_worth_storing, lasting_error_number};
-use crate::dataset::{Dataset, FileEntry};
+use crate::dataset::FileEntry;
 use crate::footer::Footer;
 use crate::{Result, memory, stored};
-
-impl Dataset {
-    /// A cache of this dataset's footers, for a later [`decoder`](Self::decoder).
-    ///
-    /// It leaves out files without tags, and those whose read the host failed.
-    pub fn encode_cache(&self) -> Result<Vec<u8>> {
-        encode(self.files().iter().map(|file| (&file.entry, &file.footer)))
-    }
-}
 
 /// A cache of these files' footers, or of why they are unreadable.
 pub(in crate::dataset) fn encode<'a>(

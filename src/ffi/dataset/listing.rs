@@ -39,7 +39,7 @@ pub unsafe extern "C" fn pqskip_listing_add(
         let name = unsafe { array(name.cast::<u8>(), name_length, "name") }?;
         FileEntry::check(entries.len(), name)?;
         let tags = tags.map(|tags| tags.0.clone()).unwrap_or_default();
-        memory::push(entries, FileEntry { name: name.to_vec(), size, tags, sidecar_size: sidecar_size.copied() })
+        memory::push(entries, FileEntry { sidecar_size: sidecar_size.copied(), ..FileEntry::new(name, size, tags) })
     })
 }
 

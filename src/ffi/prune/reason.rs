@@ -33,6 +33,12 @@ pub const PQSKIP_REASON_STATISTICS: pqskip_reason = 9;
 pub const PQSKIP_REASON_INDEX: pqskip_reason = 10;
 /// Skipped by the file's own bloom filter.
 pub const PQSKIP_REASON_FILTER: pqskip_reason = 11;
+/// Skipped by a value that the whole file has, such as that of a partition folder.
+pub const PQSKIP_REASON_CONSTANTS: pqskip_reason = 12;
+/// Skipped by the bounds and counts of its pages.
+pub const PQSKIP_REASON_PAGE_INDEX: pqskip_reason = 13;
+/// Skipped: the request leaves it out.
+pub const PQSKIP_REASON_OUT_OF_SCOPE: pqskip_reason = 14;
 
 /// Defines the mapping once, and the compiler checks that it leaves out no reason.
 macro_rules! reasons {
@@ -60,6 +66,9 @@ reasons! {
     Statistics => PQSKIP_REASON_STATISTICS,
     Index => PQSKIP_REASON_INDEX,
     Filter => PQSKIP_REASON_FILTER,
+    Constants => PQSKIP_REASON_CONSTANTS,
+    PageIndex => PQSKIP_REASON_PAGE_INDEX,
+    OutOfScope => PQSKIP_REASON_OUT_OF_SCOPE,
 }
 
 /// A reason's name, such as "no_filter", as the command's JSON has it. It lasts as long as the library is loaded.
