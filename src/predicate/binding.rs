@@ -2,6 +2,7 @@
 //!
 //! Engines disagree on how to compare values of two types. A binding covers every way that one is known to.
 
+use std::cmp::Ordering;
 use std::ops::{Add, Bound, Sub};
 
 use num_bigint::BigInt;
@@ -15,17 +16,21 @@ use crate::values::TimeUnit;
 
 /// Engines turn a decimal into a float by a division or two, which may be off by this many floats.
 const DECIMAL_CAST_ERROR: i128 = 4;
+/// Unscaled values below this stay apart as doubles, even with that error.
+const DISTINCT_AS_DOUBLES: u128 = 100_000_000_000_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Binding {
     Null,
     Nan,
     /// Every engine finds the literal equal to this value, above all before it and below all after it.
     Exact(Key),
     Inexact(Box<Inexact>),
+    /// Any of these may be the one. There are two or more, and each is exact or inexact.
+    Several(Box<[Binding]>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Inexact {
     /// The first and the last value that may equal the literal. If none may, the first is the greater.
     pub(super) equal: (Key, Key),
@@ -49,7 +54,7 @@ impl Binding {
                 let between = inexact.last_less.as_i128()?.checked_add(1)?;
                 (inexact.first_greater.as_i128()?.checked_sub(1)? == between).then_some(Key::Int(between))
             }
-            Self::Null | Self::Nan => None,
+            Self::Null | Self::Nan | Self::Several(_) => None,
         }
     }
 
@@ -60,6 +65,9 @@ impl Binding {
             Self::Exact(key) => Bound::Excluded(key),
             Self::Inexact(inexact) if inclusive => Bound::Included(inexact.last_less.max(inexact.equal.1)),
             Self::Inexact(inexact) => Bound::Included(inexact.last_less),
+            Self::Several(readings) => {
+                outermost(readings.into_iter().map(|reading| reading.upper_end(inclusive)), Ordering::Greater)
+            }
             Self::Null | Self::Nan => Bound::Unbounded,
         }
     }
@@ -69,8 +77,32 @@ impl Binding {
         match self {
             Self::Inexact(inexact) if inclusive => Bound::Included(inexact.first_greater.min(inexact.equal.0)),
             Self::Inexact(inexact) => Bound::Included(inexact.first_greater),
+            Self::Several(readings) => {
+                outermost(readings.into_iter().map(|reading| reading.lower_end(inclusive)), Ordering::Less)
+            }
             symmetric => symmetric.upper_end(inclusive),
         }
+    }
+
+    /// A literal that may be any of `readings`. `None` if there are none, or if NULL or NaN is only one of them.
+    fn any_of(readings: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut distinct = Vec::new();
+        let mut add = |reading| {
+            if !distinct.contains(&reading) {
+                distinct.push(reading);
+            }
+        };
+        for reading in readings {
+            match reading {
+                Self::Several(more) => more.into_iter().for_each(&mut add),
+                reading => add(reading),
+            }
+        }
+        if distinct.len() <= 1 {
+            return distinct.pop();
+        }
+        let is_placed = |reading: &Self| !matches!(reading, Self::Null | Self::Nan);
+        distinct.iter().all(is_placed).then(|| Self::Several(distinct.into()))
     }
 
     fn inexact<T: Into<Key>>(equal: (T, T), last_less: T, first_greater: T) -> Self {
@@ -88,6 +120,17 @@ impl Binding {
         }
         Self::inexact((ceiling.clone(), floor.clone()), ceiling - 1, floor + 1)
     }
+}
+
+/// The one of `ends` that lies furthest in the direction `outwards`.
+fn outermost(ends: impl Iterator<Item = Bound<Key>>, outwards: Ordering) -> Bound<Key> {
+    let further = |one: Bound<Key>, other: Bound<Key>| match (&one, &other) {
+        (Bound::Included(a) | Bound::Excluded(a), Bound::Included(b) | Bound::Excluded(b)) => {
+            if a.cmp(b) == outwards || a == b && matches!(one, Bound::Included(_)) { one } else { other }
+        }
+        _ => Bound::Unbounded,
+    };
+    ends.reduce(further).unwrap_or(Bound::Unbounded)
 }
 
 impl Scalar {
@@ -115,23 +158,33 @@ fn bind(literal: &Value, domain: Domain) -> Option<Binding> {
     Some(match (literal, domain.meaning) {
         (Value::Null, _) => Binding::Null,
         (Value::Untyped(readings), _) => return readings.iter().find_map(|reading| bind(reading, domain)),
+        (Value::Readings(readings), _) => Binding::any_of(readings.iter().filter_map(|value| bind(value, domain)))?,
         (Value::Raw(plain), Meaning::Float(width)) if plain.len() == width as usize => {
             among_floats(width.value_of_bits(little_endian(plain)), width, None)
         }
         (Value::Raw(plain), _) => Binding::Exact(domain.decode(plain)?),
         (&Value::Boolean(value), Meaning::Boolean) => Binding::Exact(Key::Int(value.into())),
 
-        (&Value::Number { unscaled, scale: 0 }, Meaning::Float(width)) => {
+        (&Value::Number { unscaled, scale: 0, .. }, Meaning::Float(width)) => {
             among_floats(unscaled as f64, width, Some(unscaled))
         }
-        (Value::Number { unscaled, scale }, Meaning::Float(width)) => {
+        (Value::Number { unscaled, scale, .. }, Meaning::Float(width)) => {
             among_floats(nearest_double(unscaled, *scale)?, width, None)
         }
-        (Value::WideNumber { unscaled, scale }, Meaning::Float(width)) => {
+        (Value::WideNumber { unscaled, scale, .. }, Meaning::Float(width)) => {
             among_floats(nearest_double(unscaled, *scale)?, width, None)
         }
-        (&Value::Number { unscaled, scale: from }, _) => rescale(unscaled, scale? - from),
-        (Value::WideNumber { unscaled, scale: from }, _) => {
+        (&Value::Number { unscaled, scale: from, may_be_cast }, meaning) => match rescale(unscaled, scale? - from) {
+            Binding::Exact(Key::Int(exact)) if exact.unsigned_abs() < DISTINCT_AS_DOUBLES => {
+                Binding::Exact(exact.into())
+            }
+            _ if may_be_cast => cast_number(&unscaled.into(), from, scale?, meaning)?,
+            exact => exact,
+        },
+        (Value::WideNumber { unscaled, scale: from, may_be_cast: true }, meaning) => {
+            cast_number(unscaled, *from, scale?, meaning)?
+        }
+        (Value::WideNumber { unscaled, scale: from, .. }, _) => {
             Binding::between(scale_ratio((**unscaled).clone(), BigInt::from(1), scale? - from))
         }
 
@@ -146,8 +199,12 @@ fn bind(literal: &Value, domain: Domain) -> Option<Binding> {
             let day = i128::from(days);
             Binding::inexact((day, day), day, day + 1)
         }
-        (&Value::Time { nanos, unit }, Meaning::Time(column_unit))
-        | (&Value::Timestamp { nanos, unit }, Meaning::Timestamp(column_unit)) => among_times(nanos, unit, column_unit),
+        (&Value::Timestamp { is_utc: Some(is_utc), .. }, _) if domain.is_utc == Some(!is_utc) => return None,
+        (&Value::Time { nanos, unit, may_be_cast }, Meaning::Time(column_unit))
+        | (&Value::Timestamp { nanos, unit, may_be_cast, .. }, Meaning::Timestamp(column_unit)) => {
+            let exact = among_times(nanos, unit, column_unit);
+            if may_be_cast { cast_time(exact, nanos, column_unit, domain)? } else { exact }
+        }
 
         (Value::String(bytes), Meaning::Bytes) | (Value::Binary(bytes), Meaning::Bytes | Meaning::Uuid) => {
             Binding::Exact(Key::Bytes(bytes.clone()))
@@ -168,6 +225,35 @@ fn rescale(unscaled: i128, exponent: i32) -> Binding {
         Some(value) => Binding::Exact(Key::Int(value)),
         None => Binding::between(scale_ratio(unscaled.into(), BigInt::from(1), exponent)),
     }
+}
+
+/// The integers that a cast may make of a fraction: it cuts towards the past or towards zero, or rounds. `twice`
+/// is the floor and the ceiling of twice the fraction, which differ unless it is a whole number or a tie.
+fn casts<T: Integer + Clone + From<u8> + Into<Key>>(twice: (T, T)) -> impl Iterator<Item = Binding> {
+    let two = T::from(2);
+    let (floor, ceiling) = (twice.0.div_floor(&two), Integer::div_ceil(&twice.1, &two));
+    let may_go_up = floor < T::zero() || twice.0.is_odd();
+    [Some(floor), may_go_up.then_some(ceiling)].into_iter().flatten().map(|value| Binding::Exact(value.into()))
+}
+
+/// A number of the scale `from`, which may be compared exactly, or be cast to the column's `scale`.
+fn cast_number(unscaled: &BigInt, from: i32, scale: i32, meaning: Meaning) -> Option<Binding> {
+    let times = |factor: i32| scale_ratio(unscaled * factor, BigInt::from(1), scale - from);
+    // Spark casts both a string and a decimal to doubles.
+    let as_double = nearest_double(unscaled, from)
+        .filter(|_| meaning != Meaning::Integer)
+        .and_then(|value| among_exact_numbers(value, FloatWidth::Double, scale, meaning));
+    Binding::any_of(casts(times(2)).chain([Binding::between(times(1))]).chain(as_double))
+}
+
+/// A time that may be compared as `exact` says, or be cast to the column's unit.
+fn cast_time(exact: Binding, nanos: i128, column_unit: TimeUnit, domain: Domain) -> Option<Binding> {
+    if domain.is_int96() {
+        let cut = nanos - nanos.rem_euclid(TimeUnit::Micros.nanos());
+        return Binding::any_of([exact, among_times(cut, TimeUnit::Micros, column_unit)]);
+    }
+    let (twice, tick) = (nanos * 2, column_unit.nanos());
+    Binding::any_of(casts((Integer::div_floor(&twice, &tick), Integer::div_ceil(&twice, &tick))).chain([exact]))
 }
 
 /// An engine may widen the column to the literal's double, or round the literal to the column's width.

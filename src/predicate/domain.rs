@@ -16,6 +16,8 @@ const JULIAN_DAY_OF_1970: i128 = 2_440_588;
 pub(crate) struct Domain {
     storage: Storage,
     pub(crate) meaning: Meaning,
+    /// Whether a timestamp is adjusted to UTC. `None` for INT96, which readers take either way, and for other types.
+    pub(super) is_utc: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,11 +90,16 @@ impl Domain {
             }
             _ => return None,
         };
-        Some(Self { storage, meaning })
+        let is_utc = if let L::Timestamp { utc, .. } = column.logical { Some(utc) } else { None };
+        Some(Self { storage, meaning, is_utc })
     }
 
     pub(crate) fn is_float(self) -> bool {
         matches!(self.meaning, Meaning::Float(_))
+    }
+
+    pub(super) fn is_int96(self) -> bool {
+        self.storage == Storage::Int96
     }
 
     pub(crate) fn is_signed_integer(self) -> bool {
@@ -189,7 +196,7 @@ impl Domain {
     /// For INT96, the hashes that a writer may have put in its filter for `key`. Before 1970, some count back
     /// from the next midnight.
     pub(crate) fn int96_filter_hashes(self, key: &Key) -> Option<[u64; 2]> {
-        let nanos = key.as_i128().filter(|_| self.storage == Storage::Int96)?;
+        let nanos = key.as_i128().filter(|_| self.is_int96())?;
         Some([0, 1].map(|days_on| sbbf::hash(&int96(nanos, days_on).unwrap_or_default())))
     }
 }

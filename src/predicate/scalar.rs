@@ -23,10 +23,12 @@ pub(super) enum Value {
     Number {
         unscaled: i128,
         scale: i32,
+        may_be_cast: bool,
     },
     WideNumber {
         unscaled: Box<BigInt>,
         scale: i32,
+        may_be_cast: bool,
     },
     Float {
         value: f64,
@@ -41,10 +43,14 @@ pub(super) enum Value {
     Time {
         nanos: i128,
         unit: TimeUnit,
+        may_be_cast: bool,
     },
     Timestamp {
         nanos: i128,
         unit: TimeUnit,
+        may_be_cast: bool,
+        /// Whether it is only for columns that are adjusted to UTC, or only for those that are not.
+        is_utc: Option<bool>,
     },
     String(Box<[u8]>),
     Binary(Box<[u8]>),
@@ -52,6 +58,8 @@ pub(super) enum Value {
     Raw(Box<[u8]>),
     /// None of these is itself untyped.
     Untyped(Box<[Value]>),
+    /// None of these has readings of its own.
+    Readings(Box<[Value]>),
 }
 
 impl Scalar {
@@ -66,7 +74,7 @@ impl Scalar {
     /// `unscaled` divided by ten to the `scale`.
     pub fn decimal(unscaled: i128, scale: i32) -> Result<Self> {
         limits::check("a decimal's scale", scale.unsigned_abs().into(), MAX_DECIMAL_DIGITS)?;
-        Ok(Self(Value::Number { unscaled, scale }))
+        Ok(Self(Value::Number { unscaled, scale, may_be_cast: false }))
     }
 
     /// A decimal of any width, whose unscaled value is in big-endian two's complement.
@@ -109,19 +117,20 @@ impl Scalar {
 
     /// A time of day, in `unit`s since midnight.
     pub fn time(value: i64, unit: TimeUnit) -> Self {
-        Self(Value::Time { nanos: i128::from(value) * unit.nanos(), unit })
+        Self(Value::Time { nanos: i128::from(value) * unit.nanos(), unit, may_be_cast: false })
     }
 
     /// A timestamp, in `unit`s since 1970. It is compared with the stored number: no time zone is applied.
     pub fn timestamp(value: impl Into<i128>, unit: TimeUnit) -> Self {
         // No column holds anything this far off, and the margin keeps the arithmetic on it from overflowing.
         const FAR: i128 = 1 << 96;
-        Self(Value::Timestamp { nanos: value.into().clamp(-FAR, FAR) * unit.nanos(), unit })
+        let nanos = value.into().clamp(-FAR, FAR) * unit.nanos();
+        Self(Value::Timestamp { nanos, unit, may_be_cast: false, is_utc: None })
     }
 
     /// A timestamp in the layout of INT96.
     pub fn int96(plain: [u8; 12]) -> Self {
-        Self(Value::Timestamp { nanos: int96_nanos(&plain), unit: TimeUnit::Nanos })
+        Self::timestamp(int96_nanos(&plain), TimeUnit::Nanos)
     }
 
     /// Text, for a STRING, ENUM, JSON or binary column. It is compared byte by byte, and need not be UTF-8.
@@ -152,6 +161,45 @@ impl Scalar {
             value => vec![value],
         });
         Self(Value::Untyped(flattened.collect()))
+    }
+
+    /// A literal that engines read in different ways, such as a time in one of several zones. Each of `readings`
+    /// that can be bound to the column may be the one, so an equality looks up every one of them.
+    pub fn any_reading(readings: impl IntoIterator<Item = Self>) -> Self {
+        let mut values = Vec::new();
+        for Self(reading) in readings {
+            match reading {
+                Value::Readings(more) => values.extend(more),
+                value => values.push(value),
+            }
+        }
+        Self(<[Value; 1]>::try_from(values).map_or_else(|values| Value::Readings(values.into()), |[only]| only))
+    }
+
+    /// A number or a time that an engine may first cast to the column's type, as it does a quoted one.
+    ///
+    /// If it is finer than the column, it may then be cut or rounded. A number may also meet a decimal column as a
+    /// double, and a timestamp may meet an INT96 column in microseconds.
+    #[must_use]
+    pub fn or_cast(mut self) -> Self {
+        if let Value::Number { may_be_cast, .. }
+        | Value::WideNumber { may_be_cast, .. }
+        | Value::Time { may_be_cast, .. }
+        | Value::Timestamp { may_be_cast, .. } = &mut self.0
+        {
+            *may_be_cast = true;
+        }
+        self
+    }
+
+    /// A timestamp that binds only to columns that are `adjusted` to UTC, or only to those that are not. An INT96
+    /// column is both.
+    #[must_use]
+    pub fn only_if_utc_is(mut self, adjusted: bool) -> Self {
+        if let Value::Timestamp { is_utc, .. } = &mut self.0 {
+            *is_utc = Some(adjusted);
+        }
+        self
     }
 
     /// One value of an Arrow array, from its native bytes.
@@ -188,7 +236,10 @@ impl Scalar {
 
     fn wide_decimal(unscaled: BigInt, scale: i32) -> Result<Self> {
         let narrow = Self::decimal(i128::try_from(&unscaled).unwrap_or(0), scale)?;
-        Ok(if unscaled.bits() < 128 { narrow } else { Self(Value::WideNumber { unscaled: Box::new(unscaled), scale }) })
+        if unscaled.bits() < 128 {
+            return Ok(narrow);
+        }
+        Ok(Self(Value::WideNumber { unscaled: Box::new(unscaled), scale, may_be_cast: false }))
     }
 }
 
@@ -207,7 +258,9 @@ impl Value {
             Self::Binary(_) => "a binary value".into(),
             Self::Uuid(_) => "a UUID".into(),
             Self::Raw(plain) => format!("a raw value of {} bytes", plain.len()),
-            Self::Untyped(readings) => readings.first().map_or("a literal with no reading".into(), Self::describe),
+            Self::Untyped(readings) | Self::Readings(readings) => {
+                readings.first().map_or("a literal with no reading".into(), Self::describe)
+            }
         }
     }
 }
@@ -216,7 +269,7 @@ macro_rules! from_integers {
     ($($integer:ty)*) => {$(
         impl From<$integer> for Scalar {
             fn from(value: $integer) -> Self {
-                Self(Value::Number { unscaled: value.into(), scale: 0 })
+                Self(Value::Number { unscaled: value.into(), scale: 0, may_be_cast: false })
             }
         }
     )*};

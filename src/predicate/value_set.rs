@@ -1,6 +1,7 @@
 //! The values of an equality or an IN list, bound to a column's type.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::{Binding, Bounds, Domain, Key, Possible};
 use crate::sbbf::Sbbf;
@@ -20,14 +21,16 @@ pub(crate) struct ValueSet {
     /// The sidecar's hash of each point. But for INT96, a usable filter of the file's own has the same.
     hashes: Vec<u64>,
     int96_hashes: Vec<[u64; 2]>,
+    sorted_hashes: OnceLock<Result<Vec<u64>>>,
 }
 
 impl ValueSet {
     pub(super) fn new(bindings: impl Iterator<Item = Result<Binding>>, domain: Domain) -> Result<Self> {
         let (mut points, mut spans, mut nan) = (Vec::new(), Vec::new(), false);
-        for binding in bindings {
-            match binding? {
+        let mut add = |binding| -> Result<()> {
+            match binding {
                 Binding::Null => {}
+                Binding::Several(_) => unreachable!("a reading has no readings of its own"),
                 Binding::Nan => nan = true,
                 Binding::Exact(key) => memory::push(&mut points, key)?,
                 Binding::Inexact(inexact) => match inexact.equal {
@@ -37,6 +40,13 @@ impl ValueSet {
                     }
                     span => memory::push(&mut spans, span)?,
                 },
+            }
+            Ok(())
+        };
+        for binding in bindings {
+            match binding? {
+                Binding::Several(readings) => readings.into_iter().try_for_each(&mut add)?,
+                only => add(only)?,
             }
         }
 
@@ -56,7 +66,7 @@ impl ValueSet {
         for pair in points.iter().map_while(|point| domain.int96_filter_hashes(point)) {
             memory::push(&mut int96_hashes, pair)?;
         }
-        Ok(Self { points, spans, nan, hashes, int96_hashes })
+        Ok(Self { points, spans, nan, hashes, int96_hashes, sorted_hashes: OnceLock::new() })
     }
 
     /// Whether no value equals any of the literals.
@@ -76,6 +86,12 @@ impl ValueSet {
     /// The hashes that a sidecar would hold for them.
     pub(crate) fn index_hashes(&self, points: Range<usize>) -> &[u64] {
         &self.hashes[points]
+    }
+
+    /// The index's hashes of all the points, sorted and distinct. They are sorted once, for every index that asks.
+    pub(crate) fn sorted_index_hashes(&self) -> Result<&[u64]> {
+        let sorted = self.sorted_hashes.get_or_init(|| memory::copy(&self.hashes).map(sorted_distinct));
+        sorted.as_deref().map_err(Clone::clone)
     }
 
     /// Whether a file's own filter may hold one of the values.
@@ -102,7 +118,7 @@ impl ValueSet {
     }
 }
 
-pub(super) fn sorted_distinct(mut keys: Vec<Key>) -> Vec<Key> {
+pub(super) fn sorted_distinct<T: Ord>(mut keys: Vec<T>) -> Vec<T> {
     keys.sort_unstable();
     keys.dedup();
     keys
