@@ -10,6 +10,8 @@ pub mod store;
 
 pub mod sql;
 
+pub mod filter;
+
 mod table;
 
 pub mod decode;

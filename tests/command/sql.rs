@@ -106,7 +106,7 @@ fn literals_take_the_type_of_their_column() {
             ("date > '1969-12-31 12:00:00'", &[1, 2]),
             ("timestamp = '2024-01-31 12:00:00'", &[2]),
             ("timestamp = '2024-01-31T14:00+02:00'", &[2]),
-            ("timestamp = '1969-12-31 12:00:00.000000001'", &[]),
+            ("timestamp = '1969-12-31 12:00:00.001'", &[]),
             ("timestamp < '1970-01-01'", &[0]),
             ("timestamp > TIMESTAMP '1970-01-01 12:00:00Z'", &[2]),
             ("timestamp >= '2024-01-31'::DATE", &[2]),
@@ -146,8 +146,7 @@ fn a_backslash_without_escape_is_read_both_ways() {
 
 #[test]
 fn what_cannot_prune_keeps_and_says_why() {
-    let cases =
-        ["abs(n) = 7", "NOT n + 1 = 7", "n = user", "n IN (7, user)", "regexp_matches(text, 'x')", "n = 7.4::INT"];
+    let cases = ["abs(n) = 7", "NOT n + 1 = 7", "n = user", "n IN (7, user)", "text GLOB 'x'", "n = 7.4::INT"];
     assert_kept("cannot prune", &cases.map(|sql| (sql, ALL)));
     assert_kept("`n % 2 = 1` cannot prune", &[("n % 2 = 1 AND n > 0", &[1, 2])]);
     let verdict = &table().prune("t.parquet", "abs(n) = 7").each("verdicts")[0][0];
@@ -189,10 +188,25 @@ fn a_wrong_predicate_is_status_2() {
         ("date = DATE '2024-02-30'", "'2024-02-30' is not a valid DATE"),
         ("text LIKE 'a' ESCAPE '!!'", "one character"),
         ("has_token(text)", "two arguments"),
-        ("n = 1e9999", "past the limit"),
+        (&format!("n = {}", "9".repeat(1001)), "past the limit"),
     ] {
         assert_eq!(folder.prune("t.parquet", sql).expect(2, message).stdout, "");
     }
+}
+
+#[test]
+fn a_time_may_be_in_the_zone_of_the_machine_unless_one_is_named() {
+    let folder = Folder::new();
+    // Midnight in Tokyo, in UTC and in Denver.
+    let midnights = TimestampMillisecondArray::from_iter_values([-9, 0, 7].map(|hour| hour * 3_600_000));
+    folder.write("t.parquet", parquet([("c", Arc::new(midnights.with_timezone("UTC")))]));
+    let kept = |options: &[&str]| {
+        let mut command = folder.command(&["prune", "t.parquet", "--json", "--where", "c = '1970-01-01'"]);
+        Run::from(command.args(options).env("TZ", "America/Denver").output().unwrap()).expect(0, "").each("keep")
+    };
+    assert_eq!(kept(&[]), json!([[1, 2]]));
+    assert_eq!(kept(&["--time-zone", "Asia/Tokyo"]), json!([[0]]));
+    folder.run(&["prune", "t.parquet", "--where", "true", "--time-zone", "Mars"]).expect(2, "not a known time zone");
 }
 
 fn from_standard_input(folder: &Folder, sql: &str) -> Run {
@@ -229,4 +243,25 @@ fn deep_predicates_are_refused() {
     ] {
         from_standard_input(&folder, &sql).expect(2, "past the limit");
     }
+}
+
+/// Prunes with so many MiB of writable memory.
+fn capped(mib: usize, sql: &str) -> Run {
+    let folder = table();
+    folder.write("where.sql", sql);
+    let setup = format!("export RAYON_NUM_THREADS=2; ulimit -d {}", mib << 10);
+    folder.run_after(&setup, &["prune", "t.parquet", "--json", "--where-file", "where.sql"])
+}
+
+#[test]
+fn too_long_a_chain_is_refused_in_little_memory() {
+    capped(64, &format!("{}flag", "flag OR ".repeat(1_100_000)))
+        .expect(2, "terms in the predicate is 1000001, past the limit");
+}
+
+#[test]
+fn a_long_list_takes_little_memory() {
+    // The stack of the parser's thread counts too, and takes 80 MiB.
+    let keys: String = (3..400_000).map(|key| format!("{key},")).collect();
+    assert_eq!(capped(160, &format!("n IN ({keys}2)")).expect(0, "").each("keep"), json!([[1]]));
 }

@@ -1,106 +1,173 @@
-//! SQL's literals as typed values.
+//! The values that a clause holds or is given.
 
-use crate::predicate::Scalar;
-use crate::values::TimeUnit;
-use jiff::civil::{Date, DateTime, Time};
-use jiff::fmt::temporal::Pieces;
-use sqlparser::ast::{DataType, Expr, TypedString, UnaryOperator, Value};
+use std::fmt;
 
+use super::time::Moment;
 use crate::host::Failure;
+use crate::limits::MAX_DECIMAL_DIGITS;
+use crate::predicate::Scalar;
 
-const NANOS_PER_DAY: i128 = 86_400_000_000_000;
-const EPOCH: DateTime = Date::constant(1970, 1, 1).at(0, 0, 0, 0);
-
-/// The value of `expr`, if it is a literal.
-pub(super) fn scalar(expr: &Expr) -> Result<Option<Scalar>, Failure> {
-    let number = |text: &str| Scalar::number(text).map_err(Failure::usage);
-    Ok(Some(match super::lower::bare(expr) {
-        Expr::Value(literal) => match &literal.value {
-            Value::Null => Scalar::NULL,
-            Value::Boolean(value) => Scalar::from(*value),
-            Value::Number(digits, _) => number(digits)?,
-            Value::SingleQuotedString(text) => untyped(text),
-            Value::HexStringLiteral(digits) => Scalar::binary(
-                hex::decode(digits)
-                    .map_err(|error| Failure::usage(format_args!("X'{digits}' is not valid: {error}")))?,
-            ),
-            _ => return Ok(None),
-        },
-        Expr::UnaryOp { op: sign @ (UnaryOperator::Minus | UnaryOperator::Plus), expr } => match value(expr) {
-            Some(Value::Number(digits, _)) => number(&format!("{sign}{digits}"))?,
-            _ => return Ok(None),
-        },
-        Expr::TypedString(TypedString { data_type, value, .. }) => return typed(data_type, Some(&value.value)),
-        Expr::Cast { expr, data_type, format: None, .. } => return typed(data_type, value(expr)),
-        _ => return Ok(None),
-    }))
+/// A value in a clause, or one that is bound to it as a parameter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Literal {
+    /// NULL.
+    Null,
+    /// TRUE or FALSE.
+    Boolean(bool),
+    /// An exact number, from [`integer`](Self::integer) or [`decimal`](Self::decimal).
+    #[non_exhaustive]
+    Number {
+        /// Its digits.
+        unscaled: i128,
+        /// How many of them follow the point.
+        scale: u8,
+    },
+    /// The same, if it has more than 38 digits or is a negative zero.
+    #[non_exhaustive]
+    LongNumber(Box<str>),
+    /// A double, which is what a number with an exponent is.
+    Double(f64),
+    /// A quoted string. It is read as the type of the column that it meets.
+    Text(Box<str>),
+    /// Bytes.
+    Blob(Box<[u8]>),
+    /// A UUID, with its bytes in the order of its text.
+    Uuid([u8; 16]),
+    /// A date.
+    Date {
+        /// Since 1970.
+        days: i32,
+    },
+    /// A time of day.
+    Time {
+        /// Since midnight.
+        nanos: i64,
+    },
+    /// A timestamp, from [`wall_clock`](Self::wall_clock) or [`instant`](Self::instant).
+    #[non_exhaustive]
+    Timestamp {
+        /// Nanoseconds since 1970, with the offset dropped.
+        wall: i128,
+        /// In seconds.
+        offset: Option<i32>,
+        /// Whether it is a TIMESTAMPTZ.
+        is_zoned: bool,
+        /// Whether its type has nanoseconds. SQL's have microseconds.
+        has_nanos: bool,
+    },
 }
 
-/// The text of `expr`, if it is a quoted string.
-pub(super) fn text(expr: &Expr) -> Option<&str> {
-    match value(expr)? {
-        Value::SingleQuotedString(text) => Some(text),
-        _ => None,
+/// No column holds a time this far off, and the margin keeps the arithmetic on it from overflowing.
+const FAR_NANOS: i128 = 1 << 96;
+const MAX_SHORT_DIGITS: usize = 38;
+
+impl Literal {
+    /// An integer.
+    pub fn integer(value: i128) -> Self {
+        Self::Number { unscaled: value, scale: 0 }
     }
-}
 
-pub(super) fn value(expr: &Expr) -> Option<&Value> {
-    match super::lower::bare(expr) {
-        Expr::Value(literal) => Some(&literal.value),
-        _ => None,
-    }
-}
-
-/// A quoted string is read as the type of whichever column it meets.
-fn untyped(text: &str) -> Scalar {
-    let number = Scalar::number(text).ok().or_else(|| text.parse::<f64>().ok().map(Scalar::from));
-    let boolean = text.to_ascii_lowercase().parse::<bool>().ok().map(Scalar::from);
-    let readings = [Some(Scalar::string(text)), number, boolean, instant(text).map(moment), time(text), uuid(text)];
-    Scalar::untyped(readings.into_iter().flatten())
-}
-
-/// `DATE '2024-01-31'`, `'2024-01-31'::DATE` and the like. A cast that may round is no literal.
-fn typed(data_type: &DataType, value: Option<&Value>) -> Result<Option<Scalar>, Failure> {
-    let Some(Value::SingleQuotedString(text)) = value else { return Ok(None) };
-    let scalar = match data_type {
-        DataType::Date => instant(text).filter(|nanos| nanos % NANOS_PER_DAY == 0).map(moment),
-        DataType::Timestamp(None, _) | DataType::TimestampNtz(None) | DataType::Datetime(None) => {
-            instant(text).map(moment)
+    /// The exact number that `text` spells, such as `-12.50` or `1E+3`.
+    pub fn decimal(text: &str) -> Result<Self, Failure> {
+        // Some engines order floats by the sign of a zero, so that sign stays in the text.
+        let has_its_sign = |unscaled: &i128| *unscaled != 0 || !text.starts_with('-');
+        if let Some(integer) = text.parse().ok().filter(has_its_sign) {
+            return Ok(Self::integer(integer));
         }
-        DataType::Time(None, _) => time(text),
-        DataType::Uuid => uuid(text),
-        _ => return Ok(None),
-    };
-    scalar.map(Some).ok_or_else(|| Failure::usage(format_args!("'{text}' is not a valid {data_type}")))
+        Scalar::number(text).map_err(Failure::usage)?;
+        let Some((digits, scale)) = digits(text) else { return Ok(Self::LongNumber(text.into())) };
+        let is_short = digits.trim_start_matches(['-', '+']).len().max(scale as usize) <= MAX_SHORT_DIGITS;
+        Ok(match digits.parse().ok().filter(has_its_sign) {
+            Some(unscaled) if is_short => Self::Number { unscaled, scale: scale as u8 },
+            _ => Self::LongNumber(text.into()),
+        })
+    }
+
+    /// A timestamp with no time zone.
+    pub fn wall_clock(nanos_since_1970: i128) -> Self {
+        let wall = nanos_since_1970.clamp(-FAR_NANOS, FAR_NANOS);
+        Self::Timestamp { wall, offset: None, is_zoned: false, has_nanos: true }
+    }
+
+    /// A timestamp in UTC.
+    pub fn instant(nanos_since_1970: i128) -> Self {
+        let wall = nanos_since_1970.clamp(-FAR_NANOS, FAR_NANOS);
+        Self::Timestamp { wall, offset: Some(0), is_zoned: true, has_nanos: true }
+    }
+
+    pub(super) fn timestamp(Moment { wall, offset }: Moment, is_zoned: bool, has_nanos: bool) -> Self {
+        Self::Timestamp { wall, offset, is_zoned, has_nanos }
+    }
+
+    /// The nearest double, if this is a number.
+    pub(crate) fn as_double(&self) -> Option<f64> {
+        match self {
+            Self::Number { unscaled, scale: 0 } => Some(*unscaled as f64),
+            Self::Number { unscaled, scale } => format!("{unscaled}e-{scale}").parse().ok(),
+            Self::LongNumber(text) => text.parse().ok(),
+            Self::Double(value) => Some(*value),
+            _ => None,
+        }
+    }
 }
 
-/// Nanoseconds since 1970, from a date with an optional time and offset.
-fn instant(text: &str) -> Option<i128> {
-    let pieces = Pieces::parse(text).ok().filter(|pieces| pieces.time_zone_annotation().is_none())?;
-    let local = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-    let offset = pieces.to_numeric_offset().map_or(0, |offset| offset.seconds());
-    (!has_leap_second(text)).then(|| local.duration_since(EPOCH).as_nanos() - i128::from(offset) * 1_000_000_000)
+/// The signed digits of a valid number, and how many of them follow its point.
+pub(crate) fn digits(number: &str) -> Option<(String, i32)> {
+    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let scale = (fraction.len() as i32).checked_sub(exponent.parse().ok()?)?;
+    // Only a zero is valid with an exponent past the limit.
+    let zeros = u64::from(scale.min(0).unsigned_abs()).min(MAX_DECIMAL_DIGITS) as usize;
+    Some((format!("{whole}{fraction}{}", "0".repeat(zeros)), scale.clamp(0, MAX_DECIMAL_DIGITS as i32)))
 }
 
-/// An instant, for a timestamp column or a date column.
-fn moment(nanos: i128) -> Scalar {
-    let days = nanos.div_euclid(NANOS_PER_DAY) as i32;
-    let date = if nanos % NANOS_PER_DAY == 0 { Scalar::date(days) } else { Scalar::during_date(days) };
-    Scalar::untyped([Scalar::timestamp(nanos, TimeUnit::Nanos), date])
+/// The boolean that DuckDB reads `text` as.
+pub(crate) fn boolean(text: &str) -> Option<bool> {
+    let is_one_of = |words: [&str; 5]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    let (is_true, is_false) = (is_one_of(["true", "t", "yes", "y", "1"]), is_one_of(["false", "f", "no", "n", "0"]));
+    (is_true || is_false).then_some(is_true)
 }
 
-fn time(text: &str) -> Option<Scalar> {
-    // The parser would also take the time out of a timestamp, and drop an offset.
-    let is_plain = text.contains(':') && text.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte));
-    let time: Time = (is_plain && !has_leap_second(text)).then(|| text.parse().ok())??;
-    Some(Scalar::time(time.duration_since(Time::midnight()).as_nanos() as i64, TimeUnit::Nanos))
+/// The exact number that `text` is.
+pub(crate) fn number(text: &str) -> Option<Literal> {
+    let text = text.trim();
+    // Most strings fail here, before an error is made for them.
+    text.parse::<f64>().ok().and_then(|_| Literal::decimal(text).ok())
 }
 
-/// The parser reads second 60 as 59, and engines as the next minute.
-fn has_leap_second(text: &str) -> bool {
-    text.contains(":60")
+/// The bytes that DuckDB reads `text` as, with its `\xAA` escapes.
+pub(crate) fn blob(text: &str) -> Option<Vec<u8>> {
+    let mut pieces = text.split('\\');
+    let mut bytes = pieces.next()?.as_bytes().to_vec();
+    for piece in pieces {
+        let (digits, rest) = piece.strip_prefix('x')?.split_at_checked(2)?;
+        bytes.extend(hex::decode(digits).ok()?);
+        bytes.extend_from_slice(rest.as_bytes());
+    }
+    Some(bytes)
 }
 
-fn uuid(text: &str) -> Option<Scalar> {
-    uuid::Uuid::try_parse(text).ok().map(|uuid| Scalar::uuid(uuid.into_bytes()))
+pub(crate) fn uuid(text: &str) -> Option<[u8; 16]> {
+    uuid::Uuid::try_parse(text).ok().map(uuid::Uuid::into_bytes)
+}
+
+/// For a message.
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.write_str("NULL"),
+            Self::Boolean(value) => write!(f, "{value}"),
+            Self::Number { unscaled, scale: 0 } => write!(f, "{unscaled}"),
+            Self::Number { .. } | Self::LongNumber(_) | Self::Double(_) => {
+                write!(f, "{:?}", self.as_double().unwrap_or(f64::NAN))
+            }
+            Self::Text(text) => write!(f, "'{text:.60}'"),
+            Self::Blob(_) => f.write_str("a blob"),
+            Self::Uuid(_) => f.write_str("a UUID"),
+            Self::Date { .. } => f.write_str("a date"),
+            Self::Time { .. } => f.write_str("a time"),
+            Self::Timestamp { .. } => f.write_str("a timestamp"),
+        }
+    }
 }

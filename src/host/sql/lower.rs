@@ -1,258 +1,171 @@
-//! Turns a syntax tree into a predicate. Whatever has no counterpart becomes an unknown, which keeps.
+//! Turns a condition into a predicate. Whatever has no counterpart becomes an unknown, which keeps.
 
-use crate::limits::MAX_PREDICATE_DEPTH;
-use crate::predicate::{Column, Comparison, Predicate, Scalar, ScalarList};
-use sqlparser::ast::{
-    BinaryOperator, Expr, Function, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, InTarget, UnaryOperator,
-    Value,
-};
+use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
+use std::rc::Rc;
 
-use super::literal;
-use crate::host::Failure;
-use crate::host::Observer;
+use super::condition::{Check, Condition, Operand, Other};
+use super::names::{Found, Shape};
+use super::patterns::{self, Stop, required};
+use super::readings::{Readings, has_double};
+use super::{Literal, Names, Zone, spelling};
+use crate::host::{Failure, Observer};
+use crate::predicate::{Column, Comparison, Predicate};
 
-/// How much of an expression a message quotes.
-const QUOTED_CHARS: usize = 60;
-
-pub(super) fn predicate(
-    tree: &Expr,
-    resolve: &dyn Fn(&[Ident]) -> Result<Column, Failure>,
-    observer: &dyn Observer,
-) -> Result<Predicate, Failure> {
-    Lowering { resolve, observer, is_negated: false, depth: 0 }.condition(tree)
+pub(super) struct Lowering<'a> {
+    names: &'a Names<'a>,
+    /// The zones that an engine's session may be in.
+    sessions: Vec<Zone>,
+    uses_column_zones: bool,
+    /// Without one, a name that is not found is an unknown too.
+    observer: Option<&'a dyn Observer>,
+    /// By how they are written.
+    found: HashMap<String, Result<Option<Rc<Found>>, Failure>>,
+    warned: HashSet<String>,
 }
 
-/// `expr` without its parentheses.
-pub(super) fn bare(mut expr: &Expr) -> &Expr {
-    while let Expr::Nested(inner) = expr {
-        expr = inner;
+impl<'a> Lowering<'a> {
+    pub(super) fn new(names: &'a Names<'a>, zone: Option<&Zone>, observer: Option<&'a dyn Observer>) -> Self {
+        let mut sessions = zone.map_or_else(|| vec![Zone::UTC, Zone::of_machine()], |zone| vec![zone.clone()]);
+        sessions.dedup();
+        let (found, warned) = Default::default();
+        Self { names, sessions, uses_column_zones: zone.is_none(), observer, found, warned }
     }
-    expr
-}
 
-/// Why an expression has no predicate.
-enum Stop {
-    /// It is valid, but cannot prune.
-    Unusable(&'static str),
-    Wrong(Failure),
-}
-
-impl From<Failure> for Stop {
-    fn from(failure: Failure) -> Self {
-        Self::Wrong(failure)
-    }
-}
-
-impl From<crate::Error> for Stop {
-    fn from(error: crate::Error) -> Self {
-        Self::Wrong(Failure::usage(error))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Lowering<'a> {
-    resolve: &'a dyn Fn(&[Ident]) -> Result<Column, Failure>,
-    observer: &'a dyn Observer,
-    /// Whether an odd number of NOTs stand above.
-    is_negated: bool,
-    depth: u64,
-}
-
-impl Lowering<'_> {
-    fn condition(self, expr: &Expr) -> Result<Predicate, Failure> {
-        if self.depth == MAX_PREDICATE_DEPTH {
-            return Err(Failure::usage(format_args!("the predicate's depth is past the limit of {}", self.depth)));
+    pub(super) fn condition(&mut self, condition: &Condition) -> Result<Predicate, Failure> {
+        let mut each =
+            |parts: &[Condition]| parts.iter().map(|part| self.condition(part)).collect::<Result<Vec<_>, _>>();
+        match condition {
+            Condition::Constant(Some(true)) => Predicate::and([]),
+            Condition::Constant(Some(false)) => Predicate::or([]),
+            Condition::Constant(None) => Predicate::or([]).and_then(required),
+            Condition::All(parts) => Predicate::and(each(parts)?),
+            Condition::Any(parts) => Predicate::or(each(parts)?),
+            Condition::Not(inner) => self.condition(inner)?.negate(),
+            Condition::IsTrue(inner) => required(self.condition(inner)?),
+            Condition::Test(operand, check) => {
+                let test = self.test(operand, check);
+                return self.or_unknown(test, format_args!("a test of `{operand}`"));
+            }
+            Condition::RowIn(operands, values) => {
+                let test = self.row_in(operands, values);
+                return self.or_unknown(test, format_args!("a test of `({}, ...)`", operands[0]));
+            }
+            Condition::Pair(left, _, right) => {
+                let test = self.find(left).and_then(|_| self.check_is_no_string(right));
+                let test = test.and(Err(Stop::Unusable("only a test against literals has evidence")));
+                return self.or_unknown(test, format_args!("a comparison of `{left}` with `{right}`"));
+            }
+            Condition::Other(other) => {
+                let Other { text, why, suspect } = &**other;
+                let test = suspect.as_ref().map_or(Ok(()), |name| self.check_is_no_string(name));
+                return self.or_unknown(test.and(Err(Stop::Unusable(why))), format_args!("`{text}`"));
+            }
         }
-        Self { depth: self.depth + 1, ..self }.try_condition(bare(expr)).or_else(|stop| match stop {
+        .map_err(Failure::usage)
+    }
+
+    pub(super) fn resolves(&mut self, operand: &Operand) -> bool {
+        self.look_up(operand).is_ok()
+    }
+
+    fn or_unknown(&mut self, test: Result<Predicate, Stop>, what: impl Display) -> Result<Predicate, Failure> {
+        test.or_else(|stop| match stop {
             Stop::Wrong(failure) => Err(failure),
             Stop::Unusable(why) => {
-                let reason = format!("`{}` cannot prune: {why}", abridged(bare(expr)));
-                self.observer.warning(&reason);
+                let reason = format!("{what} cannot prune: {why}");
+                if let Some(observer) = self.observer.filter(|_| self.warned.insert(reason.clone())) {
+                    observer.warning(&reason);
+                }
                 Ok(Predicate::unknown_because(&reason))
             }
         })
     }
 
-    fn try_condition(self, expr: &Expr) -> Result<Predicate, Stop> {
-        let is = |tested, value: bool| self.is_the_same(self.column(tested)?, value.into());
-        match expr {
-            Expr::BinaryOp { op: op @ (BinaryOperator::And | BinaryOperator::Or), .. } => self.chain(expr, op),
-            Expr::UnaryOp { op: UnaryOperator::Not, expr } => self.not_if(true, |inner| Ok(inner.condition(expr)?)),
-            Expr::BinaryOp { left, op: BinaryOperator::Spaceship, right } | Expr::IsNotDistinctFrom(left, right) => {
-                self.is_not_distinct(left, right)
-            }
-            Expr::IsDistinctFrom(left, right) => Ok(self.is_not_distinct(left, right)?.negate()?),
-            Expr::BinaryOp { left, op, right } => self.comparison(left, op, right),
-            Expr::Between { expr, negated, low, high } => self.not_if(*negated, |_| {
-                Ok(Predicate::between(self.column(expr)?, self.scalar(low)?, self.scalar(high)?))
-            }),
-            Expr::In { expr, target: InTarget::List(values), negated, .. } => {
-                let column = self.column(expr)?;
-                let values = values.iter().map(|value| self.scalar(value)).collect::<Result<Vec<_>, _>>()?;
-                self.not_if(*negated, |_| Ok(Predicate::is_in(column, ScalarList::new(values)?)))
-            }
-            Expr::IsNull(tested) | Expr::IsUnknown(tested) => Ok(Predicate::is_null(self.column(tested)?)),
-            Expr::IsNotNull(tested) | Expr::IsNotUnknown(tested) => Ok(Predicate::is_not_null(self.column(tested)?)),
-            Expr::IsTrue(tested) => is(tested, true),
-            Expr::IsFalse(tested) => is(tested, false),
-            Expr::IsNotTrue(tested) => Ok(is(tested, true)?.negate()?),
-            Expr::IsNotFalse(tested) => Ok(is(tested, false)?.negate()?),
-            Expr::Like { negated, any: false, expr: tested, pattern, escape_char }
-            | Expr::ILike { negated, any: false, expr: tested, pattern, escape_char } => {
-                let ignore_case = matches!(expr, Expr::ILike { .. });
-                self.not_if(*negated, |inner| inner.like(tested, pattern, escape_char.as_deref(), ignore_case))
-            }
-            Expr::Function(function) => self.function(function),
-            Expr::Identifier(_) | Expr::CompoundIdentifier(_) => {
-                Ok(Predicate::compare(self.column(expr)?, Comparison::Equal, true))
-            }
-            _ => match literal::value(expr) {
-                Some(Value::Boolean(true)) => Ok(Predicate::and([])?),
-                Some(Value::Boolean(false)) => Ok(Predicate::or([])?),
-                _ => Err(Stop::Unusable("it is not a test of one column against literals")),
-            },
+    fn look_up(&mut self, operand: &Operand) -> Result<Option<Rc<Found>>, Failure> {
+        // A message abridges a key, which would make two of them one.
+        let written = format!("{:?}", operand.steps);
+        if !self.found.contains_key(&written) {
+            let found = self.names.find(operand, |top, key| self.with_readings(top, |readings| readings.scalar(key)));
+            self.found.insert(written.clone(), found.map(|found| found.map(Rc::new)));
+        }
+        self.found[&written].clone()
+    }
+
+    fn find(&mut self, operand: &Operand) -> Result<Rc<Found>, Stop> {
+        match self.look_up(operand) {
+            Ok(found) => found.ok_or(Stop::Unusable("files have no evidence of that part of the column")),
+            Err(_) if self.observer.is_none() => Err(Stop::Unusable("no file is known to have the column")),
+            Err(failure) => Err(Stop::Wrong(failure)),
         }
     }
 
-    /// The operands of a chain of one operator, however long, without recursion.
-    fn chain(self, chain: &Expr, joined_by: &BinaryOperator) -> Result<Predicate, Stop> {
-        let (mut to_visit, mut operands) = (vec![chain], Vec::new());
-        while let Some(expr) = to_visit.pop() {
-            match bare(expr) {
-                Expr::BinaryOp { left, op, right } if op == joined_by => to_visit.extend([&**right, &**left]),
-                operand => operands.push(self.condition(operand)?),
-            }
+    /// Fails for a name that no file has, where a literal would do.
+    fn check_is_no_string(&mut self, name: &Operand) -> Result<(), Stop> {
+        match self.find(name) {
+            Err(Stop::Wrong(failure)) => Err(Stop::Wrong(spelling::may_be_a_string(failure))),
+            _ => Ok(()),
         }
-        Ok(if *joined_by == BinaryOperator::And { Predicate::and(operands) } else { Predicate::or(operands) }?)
     }
 
-    fn not_if(self, negated: bool, lower: impl FnOnce(Self) -> Result<Predicate, Stop>) -> Result<Predicate, Stop> {
-        let predicate = lower(Self { is_negated: self.is_negated != negated, ..self })?;
-        Ok(if negated { predicate.negate()? } else { predicate })
+    fn with_readings<T>(&self, top: &str, work: impl FnOnce(&Readings<'_>) -> T) -> T {
+        let column_zones = || if self.uses_column_zones { self.names.zones_under(top) } else { Vec::new() };
+        work(&Readings::new(&self.sessions, &column_zones))
     }
 
-    fn comparison(self, left: &Expr, op: &BinaryOperator, right: &Expr) -> Result<Predicate, Stop> {
-        let (as_written, mirrored) = match op {
-            BinaryOperator::Eq => (Comparison::Equal, Comparison::Equal),
-            BinaryOperator::NotEq => (Comparison::NotEqual, Comparison::NotEqual),
-            BinaryOperator::Lt => (Comparison::Less, Comparison::Greater),
-            BinaryOperator::LtEq => (Comparison::LessOrEqual, Comparison::GreaterOrEqual),
-            BinaryOperator::Gt => (Comparison::Greater, Comparison::Less),
-            BinaryOperator::GtEq => (Comparison::GreaterOrEqual, Comparison::LessOrEqual),
-            _ => return Err(Stop::Unusable("its operator is not a comparison")),
+    fn test(&mut self, operand: &Operand, check: &Check) -> Result<Predicate, Stop> {
+        let found = self.find(operand)?;
+        match operand.case {
+            Some(_) => patterns::in_another_case(&found.column, check),
+            None => self.with_readings(&found.top, |readings| test(found.column.clone(), found.shape, check, readings)),
+        }
+    }
+
+    fn row_in(&mut self, operands: &[Operand], values: &[Literal]) -> Result<Predicate, Stop> {
+        // In DuckDB's rows a null equals a null.
+        let check = |value: &Literal| match value {
+            Literal::Null => Check::IsNull,
+            _ => Check::Compare(Comparison::Equal, value.clone()),
         };
-        Ok(match literal::scalar(left)? {
-            Some(value) => Predicate::compare(self.column(right)?, mirrored, value),
-            None => Predicate::compare(self.column(left)?, as_written, self.scalar(right)?),
-        })
-    }
-
-    fn is_not_distinct(self, left: &Expr, right: &Expr) -> Result<Predicate, Stop> {
-        let (tested, value) = if literal::scalar(left)?.is_some() { (right, left) } else { (left, right) };
-        match literal::value(value) {
-            Some(Value::Null) => Ok(Predicate::is_null(self.column(tested)?)),
-            _ => self.is_the_same(self.column(tested)?, self.scalar(value)?),
-        }
-    }
-
-    /// An equality that is false, and not NULL, where the column is null.
-    fn is_the_same(self, column: Column, value: Scalar) -> Result<Predicate, Stop> {
-        Ok(Predicate::and([
-            Predicate::is_not_null(column.clone()),
-            Predicate::compare(column, Comparison::Equal, value),
-        ])?)
-    }
-
-    fn like(self, tested: &Expr, pattern: &Expr, escape: Option<&Expr>, ignore_case: bool) -> Result<Predicate, Stop> {
-        let (column, pattern) = (self.column(tested)?, self.text(pattern)?);
-        let like = |escape| match ignore_case {
-            true => Predicate::ilike(column.clone(), pattern, escape),
-            false => Predicate::like(column.clone(), pattern, escape),
-        };
-        let Some(escape) = escape else {
-            if !pattern.contains('\\') {
-                return Ok(like(None));
+        let mut rows: Vec<_> = values.chunks(operands.len()).map(|_| Vec::with_capacity(operands.len())).collect();
+        for (place, operand) in operands.iter().enumerate() {
+            for (row, value) in rows.iter_mut().zip(values.iter().skip(place).step_by(operands.len())) {
+                match self.test(operand, &check(value)) {
+                    Ok(test) => row.push(test),
+                    // The other columns still prune.
+                    unusable => {
+                        let unknown = self.or_unknown(unusable, format_args!("a test of `{operand}`"));
+                        row.push(unknown.map_err(Stop::Wrong)?);
+                    }
+                }
             }
-            // Spark and PostgreSQL take the backslash as an escape, and DuckDB as itself. A row is kept if either
-            // reading lets it through, which under a NOT takes an AND.
-            let readings = [like(None), like(Some('\\'))];
-            return Ok(if self.is_negated { Predicate::and(readings) } else { Predicate::or(readings) }?);
-        };
-        match self.text(escape)?.chars().collect::<Vec<_>>()[..] {
-            [] => Ok(like(None)),
-            [escape] => Ok(like(Some(escape))),
-            _ => Err(Failure::usage(format_args!("ESCAPE takes one character, not {escape}")).into()),
         }
-    }
-
-    fn function(self, call: &Function) -> Result<Predicate, Stop> {
-        let operands = || {
-            let [tested, value] = plain_arguments(call).ok_or_else(|| {
-                Failure::usage(format_args!("{} takes two arguments: a column and a literal", call.name))
-            })?;
-            Ok::<_, Stop>((self.column(tested)?, value))
-        };
-        let on_text = |test: fn(Column, &str) -> Predicate| {
-            let (column, value) = operands()?;
-            Ok(test(column, self.text(value)?))
-        };
-        match call.name.to_string().to_lowercase().as_str() {
-            "list_contains" | "array_contains" => {
-                let (column, value) = operands()?;
-                Ok(Predicate::list_contains(column, self.scalar(value)?))
-            }
-            "starts_with" | "startswith" => on_text(|column, text| Predicate::starts_with(column, text)),
-            "ends_with" | "endswith" => on_text(|column, text| Predicate::ends_with(column, text)),
-            "contains" => on_text(|column, text| Predicate::contains(column, text)),
-            "has_token" => on_text(|column, text| Predicate::has_token(column, text)),
-            _ => Err(Stop::Unusable(
-                "the functions that can are list_contains, starts_with, ends_with, contains and has_token",
-            )),
-        }
-    }
-
-    fn column(self, expr: &Expr) -> Result<Column, Stop> {
-        let parts = name(expr).ok_or(Stop::Unusable("it tests an expression, and only a bare column has evidence"))?;
-        Ok((self.resolve)(parts)?)
-    }
-
-    fn scalar(self, expr: &Expr) -> Result<Scalar, Stop> {
-        literal::scalar(expr)?.ok_or_else(|| self.no_literal(expr))
-    }
-
-    fn text(self, expr: &Expr) -> Result<&str, Stop> {
-        literal::text(expr).ok_or_else(|| self.no_literal(expr))
-    }
-
-    fn no_literal(self, expr: &Expr) -> Stop {
-        match name(expr).map(self.resolve) {
-            Some(Err(Failure::Usage(message))) => {
-                Failure::usage(format_args!("{message} (if it is a string, put it in single quotes)")).into()
-            }
-            _ => Stop::Unusable("it needs a literal where it has an expression"),
-        }
+        let rows = rows.into_iter().map(Predicate::and).collect::<Result<Vec<_>, _>>()?;
+        // Engines differ on when a row with a null is not in the list.
+        Ok(required(Predicate::or(rows)?)?)
     }
 }
 
-fn name(expr: &Expr) -> Option<&[Ident]> {
-    match bare(expr) {
-        Expr::Identifier(name) => Some(std::slice::from_ref(name)),
-        Expr::CompoundIdentifier(parts) => Some(parts),
-        _ => None,
-    }
-}
-
-fn plain_arguments(call: &Function) -> Option<[&Expr; 2]> {
-    let FunctionArguments::List(list) = &call.args else { return None };
-    match &list.args[..] {
-        [FunctionArg::Unnamed(FunctionArgExpr::Expr(first)), FunctionArg::Unnamed(FunctionArgExpr::Expr(second))] => {
-            Some([first, second])
+fn test(column: Column, shape: Shape, check: &Check, readings: &Readings<'_>) -> Result<Predicate, Stop> {
+    Ok(match (check, shape) {
+        (Check::Compare(op, value), _) => Predicate::compare(column, *op, readings.scalar(value)?),
+        (Check::Between(ends), _) => {
+            let [low, high] = ends.each_ref().map(|end| readings.beside(end, has_double(&ends[..])));
+            Predicate::between(column, low?, high?)
         }
-        _ => None,
-    }
-}
-
-fn abridged(expr: &Expr) -> String {
-    let text = expr.to_string();
-    text.char_indices().nth(QUOTED_CHARS).map_or_else(|| text.clone(), |(cut, _)| format!("{}...", &text[..cut]))
+        (Check::In(values), _) => Predicate::is_in(column, readings.list(values)?),
+        (Check::IsNull, _) => Predicate::is_null(column),
+        (Check::Text(text), _) => patterns::test(&column, text)?,
+        (Check::Contains(key) | Check::HasElement(key), Shape::Map) => {
+            Predicate::map_has_key(column, readings.scalar(key)?)
+        }
+        (Check::Contains(value) | Check::HasElement(value), Shape::List) => {
+            Predicate::list_contains(column, readings.scalar(value)?)
+        }
+        (Check::Contains(Literal::Text(needle)), _) => Predicate::contains(column, &**needle),
+        (Check::Contains(_) | Check::HasElement(_), _) => {
+            return Err(Stop::Unusable("it is not a list of plain values, nor a map"));
+        }
+        (Check::Overlaps(values), _) => Predicate::list_overlaps(column, readings.list(values)?),
+    })
 }

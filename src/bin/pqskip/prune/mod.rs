@@ -8,7 +8,7 @@ use std::mem;
 
 use pqskip::dataset::SidecarCheck;
 use pqskip::footer::Footer;
-use pqskip::predicate::{Column, Predicate};
+use pqskip::predicate::Predicate;
 use pqskip::prune::Verdicts;
 
 use crate::exit::Outcome;
@@ -69,20 +69,16 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
 fn predicate(clause: &Clause, opened: &Opened) -> Result<Predicate, Failure> {
     let schemas = || opened.dataset.files().iter().flat_map(|file| file.footer()).map(Footer::schema);
     let names = Names::of(schemas());
-    let has_seen_all = opened.unreadable_count() == 0;
-    clause.lower(
-        &|parts| match names.resolve(parts) {
-            // An unreadable file may have it. The others lack it, and so are kept.
-            Err(Failure::Usage(message)) if !has_seen_all => {
-                if schemas().next().is_some() {
-                    terminal::warning(message);
-                }
-                Column::new(parts.iter().map(|part| &part.value)).map_err(Failure::usage)
+    match clause.predicate(&names, &terminal::Terminal) {
+        // An unreadable file may have it. The others lack it, and so are kept.
+        Err(Failure::Usage(message)) if opened.unreadable_count() > 0 => {
+            if schemas().next().is_some() {
+                terminal::warning(message);
             }
-            found => found,
-        },
-        &terminal::Terminal,
-    )
+            clause.partition_predicate(&names)
+        }
+        lowered => lowered,
+    }
 }
 
 /// Prints each distinct warning once, however many files it is about.
