@@ -73,6 +73,7 @@ quick_runs! {
     filter_header: 10_000,
     token_filter: 10_000,
     footer: 400,
+    page_index: 3_000,
     index: 1_000,
     cache: 200,
     like: 1_000,

@@ -6,6 +6,7 @@ mod filter_rules;
 mod footer;
 mod host;
 mod limits;
+mod page_rules;
 mod property;
 mod reading;
 mod sample;

@@ -75,7 +75,7 @@ fn bounds_that_cannot_be_right_are_ignored() {
     let file = File::of(x(), [Chunk::from(long(9), long(1)), Chunk::from(five, five), Chunk::from([], [])]);
     assert_kept(&file, [(eq(20), &[0, 1, 2])]);
     let verdicts = verdicts(&file.bytes(), &x_is(Greater, 20));
-    assert_eq!(verdicts.row_groups()[0].detail(), Some("column x has no usable min and max"));
+    assert_eq!(verdicts.row_groups()[0].detail(), Some("column x: it has no usable min and max"));
 
     let [one, nan] = [1.0, f64::NAN].map(f64::to_le_bytes);
     let file = File::of(Element::leaf("x", Double), [Chunk::from(one, nan), Chunk::from(nan, one).nans(0)]);

@@ -1,6 +1,8 @@
 //! The command on real files from writers that get their evidence wrong, and from the releases that mend it.
 #![cfg(feature = "cli")]
 
+mod rows;
+
 use std::process::{Command, Output};
 
 use serde_json::Value;

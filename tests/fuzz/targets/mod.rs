@@ -6,6 +6,7 @@ mod filters;
 mod footer;
 mod host;
 mod like;
+mod page_index;
 mod push_loop;
 mod stored;
 
@@ -16,10 +17,11 @@ pub(crate) struct Target {
     pub(crate) seeds: fn(&[Vec<u8>]) -> Vec<Vec<u8>>,
 }
 
-const TARGETS: [Target; 7] = [
+const TARGETS: [Target; 8] = [
     Target { name: "filter_header", run: filters::bloom_filter, seeds: filters::bloom_filter_seeds },
     Target { name: "token_filter", run: filters::token_filter, seeds: filters::token_filter_seeds },
     Target { name: "footer", run: footer::run, seeds: footer::seeds },
+    Target { name: "page_index", run: page_index::run, seeds: page_index::seeds },
     Target { name: "index", run: stored::index, seeds: stored::index_seeds },
     Target { name: "cache", run: stored::cache, seeds: stored::cache_seeds },
     Target { name: "like", run: like::run, seeds: like::seeds },
