@@ -258,8 +258,9 @@ fn ascend_within<B: Copy, T: Ord + TryInto<usize>>(data: &[u8], offsets: &[B], r
 #[inline(always)]
 fn fill_between<'a, B: Copy>(values: &mut [&'a [u8]], data: &'a [u8], offsets: &[B], read: impl Fn(B) -> usize) {
     let mut start = read(offsets[0]);
+    let mut rest = &data[start..];
     for (value, &end) in values.iter_mut().zip(&offsets[1..]) {
-        *value = &data[start..read(end)];
+        (*value, rest) = rest.split_at(read(end).wrapping_sub(start));
         start = read(end);
     }
 }

@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::backend::{Backend, Group, Number};
 use super::lanes::{self, Lanes, Pair};
+use super::string_quads::{self, Quad};
 use super::xxh64::Word;
 use crate::sbbf::block::{Block, SALT};
 
@@ -94,6 +95,11 @@ impl Backend for Avx2 {
     fn hash_numbers(self, numbers: &[impl Number], hashes: &mut [u64]) {
         lanes::hash_numbers::<Pair<Pair<Vector>>, _>(numbers, hashes);
     }
+
+    #[inline(always)]
+    fn hash_slices(self, values: &[&[u8]], hashes: &mut [u64]) {
+        string_quads::hash_strings::<Vector>(self, values, hashes);
+    }
 }
 
 /// Four lanes. The type is private, and only the methods of [`Avx2`] name it, so its code runs only with AVX2.
@@ -172,5 +178,34 @@ impl Lanes for Vector {
     fn store(self, values: &mut [u64]) {
         // SAFETY: see `Vector`. The slice is 32 bytes.
         unsafe { _mm256_storeu_si256(values[..4].as_mut_ptr().cast(), self.0) }
+    }
+}
+
+impl Quad for Vector {
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8; 32]) -> Self {
+        // SAFETY: see `Vector`.
+        Self(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        // SAFETY: see `Vector`.
+        unsafe { _mm256_movemask_epi8(self.0) }.cast_unsigned()
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: see `Vector`.
+        unsafe {
+            let even = [_mm256_unpacklo_epi64(a.0, b.0), _mm256_unpacklo_epi64(c.0, d.0)];
+            let odd = [_mm256_unpackhi_epi64(a.0, b.0), _mm256_unpackhi_epi64(c.0, d.0)];
+            [
+                Self(_mm256_permute2x128_si256::<0x20>(even[0], even[1])),
+                Self(_mm256_permute2x128_si256::<0x20>(odd[0], odd[1])),
+                Self(_mm256_permute2x128_si256::<0x31>(even[0], even[1])),
+                Self(_mm256_permute2x128_si256::<0x31>(odd[0], odd[1])),
+            ]
+        }
     }
 }

@@ -72,7 +72,7 @@ impl Backend for Avx512 {
 
     #[inline(always)]
     fn hash_slices(self, values: &[&[u8]], hashes: &mut [u64]) {
-        string_lanes::hash_strings::<Pair<Vector>>(values, hashes);
+        string_lanes::hash_strings::<Pair<Vector>>(self, values, hashes);
     }
 }
 

@@ -146,8 +146,48 @@ impl Key for &[u8] {
 
     #[inline(always)]
     fn prefetch(backend: impl Backend, keys: &Group<Self>) {
-        for key in keys {
-            backend.prefetch(key.as_ptr());
+        match span(keys) {
+            // The CPU foresees these, and a burst of requests for them would stall it.
+            Some(bytes) if bytes > GROUP * CACHE_LINE => {}
+            Some(_) => keys.iter().step_by(2).for_each(|key| backend.prefetch(key.as_ptr())),
+            None => keys.iter().for_each(|key| backend.prefetch(key.as_ptr())),
+        }
+    }
+}
+
+/// The bytes from the first value's start to the last one's end, if the values seem to lie in a row, as in Arrow.
+#[inline(always)]
+fn span(values: &[&[u8]]) -> Option<usize> {
+    let [first, second, .., last] = values else { return None };
+    let bytes = last.as_ptr_range().end.addr().wrapping_sub(first.as_ptr().addr());
+    let gap = second.as_ptr().addr().wrapping_sub(first.as_ptr_range().end.addr());
+    (gap < CACHE_LINE && bytes < values.len() * 32 * CACHE_LINE).then_some(bytes)
+}
+
+/// Brings the bytes that follow a run into the cache, at the pace at which the run is hashed. A kernel that takes a
+/// stripe of each value in turn reads in an order that the CPU cannot foresee.
+#[cfg(target_arch = "x86_64")]
+pub(super) struct ReadAhead<B> {
+    backend: B,
+    next: *const u8,
+    /// 0 where the next run may lie anywhere.
+    step: usize,
+}
+
+#[cfg(target_arch = "x86_64")]
+impl<B: Backend> ReadAhead<B> {
+    #[inline(always)]
+    pub(super) fn after(backend: B, values: &[&[u8]]) -> Self {
+        let next = values.last().map_or(std::ptr::null(), |last| last.as_ptr_range().end);
+        // A little more than a stripe, to cover the tails too.
+        Self { backend, next, step: if span(values).is_some() { xxh64::STRIPE + 4 } else { 0 } }
+    }
+
+    #[inline(always)]
+    pub(super) fn by_stripes(&mut self, count: usize) {
+        for _ in 0..count.div_ceil(2) {
+            self.backend.prefetch(self.next);
+            self.next = self.next.wrapping_add(count.min(2) * self.step);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The hot loops, compiled once for each kind of CPU.
 //!
 //! [`loops`] holds the algorithms, over a [`Backend`](backend::Backend). A back end is a thin module of instructions. The x86 ones
-//! hash numbers through `lanes`. AVX-512 hashes strings through `string_lanes`, and the rest through [`string_steps`].
+//! hash numbers through `lanes`. AVX-512 hashes strings through `string_lanes`, AVX2 through `string_quads`, and the
+//! rest through [`string_steps`].
 //!
 //! Everything below an entry point is `#[inline(always)]`, and keeps intrinsics out of closures, since only code that
 //! is inlined there is compiled with the entry point's instructions.
@@ -22,6 +23,8 @@ mod neon;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod string_lanes;
+#[cfg(target_arch = "x86_64")]
+mod string_quads;
 mod string_steps;
 #[cfg(test)]
 mod tests;

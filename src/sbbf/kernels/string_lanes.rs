@@ -5,7 +5,7 @@
 
 use std::hint::black_box;
 
-use super::backend::{GROUP, Group, RUN};
+use super::backend::{Backend, GROUP, Group, RUN, ReadAhead};
 use super::lanes::{Lanes, Pair, finish};
 use super::string_steps;
 use super::xxh64::{self, *};
@@ -71,7 +71,7 @@ fn pairs<V: Copy>(a: [V; 4], b: [V; 4]) -> [Pair<V>; 4] {
 struct Column([Group<u64>; RUN / GROUP]);
 
 #[inline(always)]
-pub(super) fn hash_strings<V: MaskedLanes>(values: &[&[u8]], hashes: &mut [u64]) {
+pub(super) fn hash_strings<V: MaskedLanes>(backend: impl Backend, values: &[&[u8]], hashes: &mut [u64]) {
     const { assert!(V::COUNT == GROUP) };
     assert!(values.len() <= RUN && values.len() == hashes.len());
     // A bit of a length stands for a step, so their OR says which steps any value may need.
@@ -91,7 +91,7 @@ pub(super) fn hash_strings<V: MaskedLanes>(values: &[&[u8]], hashes: &mut [u64])
         V::load(lengths).add(V::splat(PRIME_5)).store(hashes);
     }
     if steps >= STRIPE {
-        run.take_stripes::<V>(hashes);
+        run.take_stripes::<V>(&mut ReadAhead::after(backend, values), hashes);
     }
     if !steps.is_multiple_of(STRIPE) {
         run.take_tails::<V>(hashes);
@@ -109,7 +109,7 @@ struct Run<'a> {
 impl Run<'_> {
     /// Replaces the hash of each value that has a stripe.
     #[inline(always)]
-    fn take_stripes<V: MaskedLanes>(&self, hashes: &mut [Group<u64>]) {
+    fn take_stripes<V: MaskedLanes>(&self, ahead: &mut ReadAhead<impl Backend>, hashes: &mut [Group<u64>]) {
         let mut has_stripe = 0;
         for (index, lengths) in self.lengths.iter().enumerate() {
             has_stripe |= V::load(lengths).above(STRIPE - 1) << (index * GROUP);
@@ -118,7 +118,7 @@ impl Run<'_> {
         if has_stripe.count_ones() as usize == self.lengths.len() * GROUP {
             for ((starts, lengths), hashes) in self.starts.iter().zip(self.lengths).zip(hashes) {
                 // SAFETY: every value has a stripe.
-                unsafe { after_stripes::<V>(starts, lengths) }.store(hashes);
+                unsafe { after_stripes::<V>(ahead, starts, lengths) }.store(hashes);
             }
             return;
         }
@@ -138,7 +138,7 @@ impl Run<'_> {
         let mut results = Column::default();
         for group in 0..groups {
             // SAFETY: only values that have a stripe were picked.
-            unsafe { after_stripes::<V>(&starts.0[group], &lengths.0[group]) }.store(&mut results.0[group]);
+            unsafe { after_stripes::<V>(ahead, &starts.0[group], &lengths.0[group]) }.store(&mut results.0[group]);
         }
         for (rows, results) in rows[..groups].iter().zip(black_box(&results.0)) {
             for lane in 0..GROUP {
@@ -190,11 +190,16 @@ impl Run<'_> {
 /// # Safety
 /// These are the exposed addresses and the lengths of values that each have a stripe.
 #[inline(always)]
-unsafe fn after_stripes<V: MaskedLanes>(starts: &Group<u64>, lengths: &Group<u64>) -> V {
+unsafe fn after_stripes<V: MaskedLanes>(
+    ahead: &mut ReadAhead<impl Backend>,
+    starts: &Group<u64>,
+    lengths: &Group<u64>,
+) -> V {
     // SAFETY: the caller's promise.
     let mut accumulators = take_stripe(first_accumulators(), unsafe { V::load_stripes(starts) });
     let (mut stripes, lengths, mut last_byte) = (V::load(starts), V::load(lengths), 2 * STRIPE - 1);
     while lengths.above(last_byte) != 0 {
+        ahead.by_stripes(GROUP);
         stripes = lengths.where_above(last_byte, stripes.add(V::splat(STRIPE)), stripes);
         // Here and for tails, addresses leave their vectors through memory, which is cheaper than one by one.
         let mut addresses = [0; GROUP];

@@ -18,52 +18,70 @@ pub(super) fn hash_strings(values: &[&[u8]], hashes: &mut [u64]) {
         *steps = (value.len() % STRIPE) as u8 | (u8::from(value.len() >= STRIPE) * STRIPE as u8);
     }
 
-    for i in having(&steps, STRIPE) {
+    for i in ones(having(&steps, STRIPE)) {
         hashes[i] = after_stripes(values[i]);
     }
-    for i in having(&steps, 16) {
-        let words = u128::from_le_bytes(piece(values[i]));
-        hashes[i] = take_word(take_word(hashes[i], words as u64), (words >> 64) as u64);
-    }
-    for i in having(&steps, 8) {
-        hashes[i] = take_word(hashes[i], u64::from_le_bytes(piece(values[i])));
-    }
-    for i in having(&steps, 4) {
-        hashes[i] = take_half_word(hashes[i], u32::from_le_bytes(piece(values[i])).into());
-    }
-    for i in having(&steps, 2) {
-        let [first, second] = piece(values[i]);
-        hashes[i] = take_byte(take_byte(hashes[i], first.into()), second.into());
-    }
-    for i in having(&steps, 1) {
-        hashes[i] = take_byte(hashes[i], u8::from_le_bytes(piece(values[i])).into());
-    }
+    // SAFETY: `steps` holds each value's length, modulo a stripe, and zeros after the last.
+    unsafe { take_tails(values, [16, 8, 4, 2, 1].map(|bit| having(&steps, bit)), hashes) };
     for hash in hashes {
         // Kept scalar. Vector products would lower the clock of some CPUs, for all the steps above too.
         *hash = black_box(avalanche(*hash));
     }
 }
 
-/// The positions of the bytes that have `bit`.
+/// Takes in what follows the last stripe.
+///
+/// # Safety
+/// The two slices have one length. `having` marks only values whose length has the bit 16, 8, 4, 2 and 1, in turn.
 #[inline(always)]
-fn having(bytes: &[u8; RUN], bit: usize) -> impl Iterator<Item = usize> {
+pub(super) unsafe fn take_tails(values: &[&[u8]], having: [u64; 5], hashes: &mut [u64]) {
+    /// A step is a dozen instructions, so its bounds are not checked again.
+    #[inline(always)]
+    unsafe fn step<const N: usize>(values: &[&[u8]], having: u64, hashes: &mut [u64], take: fn(u64, [u8; N]) -> u64) {
+        for i in ones(having) {
+            // SAFETY: value `i` exists. Its length has the bit `N`, which stands for the bytes after the higher bits'.
+            unsafe {
+                let (value, hash) = (values.get_unchecked(i), hashes.get_unchecked_mut(i));
+                *hash = take(*hash, value.as_ptr().add(value.len() & !(2 * N - 1)).cast::<[u8; N]>().read());
+            }
+        }
+    }
+
+    // SAFETY: the caller's promise.
+    unsafe {
+        step(values, having[0], hashes, |hash, bytes| {
+            let words = u128::from_le_bytes(bytes);
+            take_word(take_word(hash, words as u64), (words >> 64) as u64)
+        });
+        step(values, having[1], hashes, |hash, bytes| take_word(hash, u64::from_le_bytes(bytes)));
+        step(values, having[2], hashes, |hash, bytes| take_half_word(hash, u32::from_le_bytes(bytes).into()));
+        step(values, having[3], hashes, |hash, [first, second]| {
+            take_byte(take_byte(hash, first.into()), second.into())
+        });
+        step(values, having[4], hashes, |hash, [byte]| take_byte(hash, byte.into()));
+    }
+}
+
+/// Marks the bytes that have `bit`.
+#[inline(always)]
+fn having(bytes: &[u8; RUN], bit: usize) -> u64 {
     let mut positions = 0;
     for (index, &eight) in bytes.as_chunks().0.iter().enumerate() {
         // The product gathers the low bit of each byte in the top one.
         let bits = u64::from_le_bytes(eight) >> bit.ilog2() & 0x0101_0101_0101_0101;
         positions |= bits.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
     }
+    positions
+}
+
+/// The positions of the set bits.
+#[inline(always)]
+pub(super) fn ones(mut positions: u64) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
         let lowest = (positions != 0).then(|| positions.trailing_zeros() as usize);
         positions &= positions.wrapping_sub(1);
         lowest
     })
-}
-
-/// The bytes that bit `N` of the length stands for.
-#[inline(always)]
-fn piece<const N: usize>(value: &[u8]) -> [u8; N] {
-    *value[value.len() & !(2 * N - 1)..].first_chunk().expect("the length has this bit")
 }
 
 #[inline(always)]

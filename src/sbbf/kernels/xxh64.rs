@@ -67,7 +67,7 @@ impl Word for u64 {
 }
 
 #[inline(always)]
-fn round<V: Word>(accumulator: V, word: V) -> V {
+pub(super) fn round<V: Word>(accumulator: V, word: V) -> V {
     accumulator.add(word.times(PRIME_2)).rotate_left(31).times(PRIME_1)
 }
 
