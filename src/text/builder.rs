@@ -1,12 +1,13 @@
 //! Builds a token filter without knowing how many tokens there will be.
 
+use hashbrown::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::filter::{TokenFilter, check_rate};
 use super::scanner::{Batch, Scanner, TokenSink};
 use crate::Result;
 use crate::error::ensure;
-use crate::values::{BinaryView, DistinctHashes};
+use crate::values::{BinaryView, insert_distinct};
 
 /// Gathers items, and then sizes a [`TokenFilter`] by how many are distinct.
 ///
@@ -15,7 +16,7 @@ use crate::values::{BinaryView, DistinctHashes};
 pub struct TokenFilterBuilder {
     rate: f64,
     scanner: Scanner,
-    hashes: DistinctHashes<u128>,
+    hashes: HashSet<u128>,
     is_complete: bool,
 }
 
@@ -23,12 +24,12 @@ impl TokenFilterBuilder {
     /// A builder of filters with this false-positive rate, which must lie strictly between 0 and 1.
     pub fn new(rate: f64) -> Result<Self> {
         check_rate(rate)?;
-        Ok(Self { rate, scanner: Scanner::new(), hashes: DistinctHashes::new(), is_complete: true })
+        Ok(Self { rate, scanner: Scanner::new(), hashes: HashSet::new(), is_complete: true })
     }
 
     /// Adds an item as it is, with no tokenizing or lower-casing.
     pub fn add(&mut self, item: &[u8]) -> Result<()> {
-        self.hashes.insert_all(&[xxh3_128(item)]).inspect_err(|_| self.is_complete = false)
+        insert_distinct(&mut self.hashes, [xxh3_128(item)]).inspect_err(|_| self.is_complete = false)
     }
 
     /// Adds every token of a text.
@@ -50,13 +51,13 @@ impl TokenFilterBuilder {
     pub fn build(&self) -> Result<TokenFilter> {
         ensure!(self.is_complete, InvalidState, "adding to this builder failed, so its filter would lack items");
         let mut filter = TokenFilter::new(self.hashes.len() as u64, self.rate)?;
-        self.hashes.as_slice().iter().for_each(|&hash| filter.add_hash(hash));
+        self.hashes.iter().for_each(|&hash| filter.add_hash(hash));
         Ok(filter)
     }
 }
 
-impl TokenSink for DistinctHashes<u128> {
+impl TokenSink for HashSet<u128> {
     fn take(&mut self, batch: Batch<'_>) -> Result<()> {
-        self.extend(batch.tokens().map(xxh3_128))
+        insert_distinct(self, batch.tokens().map(xxh3_128))
     }
 }

@@ -1,6 +1,8 @@
 //! Gathers hashes for a filter whose size is not known until the last has come.
 
-use super::DistinctHashes;
+use hashbrown::HashSet;
+
+use super::insert_distinct;
 use crate::{Result, memory};
 
 const RECENT_SLOTS: usize = 2048;
@@ -90,10 +92,9 @@ impl HashBag {
     #[cold]
     fn tidy(&mut self) -> Result<()> {
         if self.estimate_distinct()? * 2.0 < self.hashes.len() as f64 {
-            let mut distinct = DistinctHashes::new();
-            distinct.insert_all(&self.hashes)?;
-            self.hashes.clear();
-            self.hashes.extend_from_slice(distinct.as_slice());
+            let mut distinct = HashSet::new();
+            insert_distinct(&mut distinct, self.hashes.drain(..))?;
+            self.hashes.extend(distinct);
         }
         self.tidy_at = UNTIDY.max(2 * self.hashes.len());
         Ok(())

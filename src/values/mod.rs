@@ -10,6 +10,6 @@ mod view;
 
 pub use arrow::{ArrowArray, ArrowColumn, ArrowSchema, ArrowType};
 pub(crate) use bag::HashBag;
-pub(crate) use distinct::DistinctHashes;
+pub(crate) use distinct::insert_distinct;
 pub use types::{PhysicalType, TimeUnit};
 pub use view::BinaryView;
