@@ -35,6 +35,11 @@ public final class HadoopFile implements RangeReader, Closeable {
 
     /** Its modification time, and its ETag if the store has those. */
     public FileTags tags() {
+        return tagsOf(status);
+    }
+
+    /** The tags of a file as it was listed. This makes no request. */
+    public static FileTags tagsOf(FileStatus status) {
         String etag = status instanceof EtagSource source ? source.getEtag() : null;
         return FileTags.ofMtime(status.getModificationTime()).withEtag(etag);
     }
@@ -54,6 +59,11 @@ public final class HadoopFile implements RangeReader, Closeable {
 
     @Override
     public void readFully(long offset, byte[] destination) throws IOException {
+        stream().readFully(offset, destination);
+    }
+
+    /** The one stream that this reads and closes. */
+    public FSDataInputStream stream() throws IOException {
         if (stream == null) {
             // Given the status, an object store asks for it no second time, and reads only that version.
             stream = FutureIO.awaitFuture(fileSystem
@@ -62,7 +72,7 @@ public final class HadoopFile implements RangeReader, Closeable {
                     .opt(FS_OPTION_OPENFILE_READ_POLICY, FS_OPTION_OPENFILE_READ_POLICY_RANDOM)
                     .build());
         }
-        stream.readFully(offset, destination);
+        return stream;
     }
 
     @Override
@@ -72,7 +82,8 @@ public final class HadoopFile implements RangeReader, Closeable {
         }
     }
 
-    FileStatus status() {
+    /** What the store said of this version. */
+    public FileStatus status() {
         return status;
     }
 

@@ -6,9 +6,10 @@ import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A scan's filters on their way from the driver, which needs no native code, to the executors. */
+/** A scan's filters on their way from Catalyst to each file, whose columns may have other types. */
 sealed interface Condition extends Serializable {
     Condition UNKNOWN = new Unknown();
 
@@ -26,11 +27,24 @@ sealed interface Condition extends Serializable {
     /** The predicate for a file in which only the {@code usable} columns hold what Spark reads from them. */
     Predicate toPredicate(Set<SparkColumn> usable);
 
-    interface Builder extends Serializable {
-        Predicate build(Column column);
+    static Condition all(Stream<Condition> children) {
+        return new Junction(true, children.toList());
     }
 
-    record Test(SparkColumn column, Evidence evidence, Builder builder) implements Condition {
+    static Condition any(Stream<Condition> children) {
+        return new Junction(false, children.toList());
+    }
+
+    /** Some test that is true only where this one is. */
+    default Condition orNarrower() {
+        return all(Stream.of(this, UNKNOWN));
+    }
+
+    record Test(SparkColumn column, Evidence evidence, Predicate predicate) implements Condition {
+        static Condition of(SparkColumn column, Evidence evidence, Function<Column, Predicate> predicate) {
+            return new Test(column, evidence, predicate.apply(column.toColumn()));
+        }
+
         @Override
         public Stream<SparkColumn> columns() {
             return Stream.of(column);
@@ -38,7 +52,7 @@ sealed interface Condition extends Serializable {
 
         @Override
         public Predicate toPredicate(Set<SparkColumn> usable) {
-            return usable.contains(column) ? builder.build(column.toColumn()) : Predicate.unknown();
+            return usable.contains(column) ? predicate : Predicate.unknown();
         }
     }
 

@@ -1,30 +1,32 @@
 package dev.pqskip.spark;
 
 import static dev.pqskip.spark.Condition.Evidence.FILTERS;
-import static dev.pqskip.spark.Condition.Evidence.NONE;
 import static dev.pqskip.spark.Condition.Evidence.STATISTICS;
 import static dev.pqskip.spark.Condition.UNKNOWN;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
+import static scala.jdk.javaapi.CollectionConverters.asScala;
 
 import dev.pqskip.Column;
 import dev.pqskip.Predicate;
 import dev.pqskip.Scalar;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.In;
@@ -38,6 +40,8 @@ import org.apache.spark.sql.catalyst.expressions.LikeAny;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.StringInstr;
+import org.apache.spark.sql.catalyst.expressions.StringLocate;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.types.DataType;
@@ -46,9 +50,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** Translates a scan's filters. Whatever is not certain to mean the same in pqskip becomes unknown. */
 final class FilterTranslator {
-    private interface Ordering extends Serializable {
-        Predicate of(Column column, Scalar value);
-    }
+    private interface Ordering extends BiFunction<Column, Scalar, Predicate> {}
 
     /** The comparison with the column on the left, and with the column on the right. */
     private static final Map<Class<?>, List<Ordering>> ORDERINGS = Map.of(
@@ -57,31 +59,25 @@ final class FilterTranslator {
             GreaterThan.class, List.of(Predicate::gt, Predicate::lt),
             GreaterThanOrEqual.class, List.of(Predicate::gtEq, Predicate::ltEq));
 
+    private static final Literal ABSENT = new Literal(0, DataTypes.IntegerType);
+
     private final ScanColumns columns;
     private final TextTranslator text;
-    private final Function<ScalarSubquery, Literal> valueOfSubquery;
+    private final boolean isRunning;
 
-    private FilterTranslator(FileSourceScanExec scan, Function<ScalarSubquery, Literal> valueOfSubquery) {
+    /** Until the scan {@code isRunning}, each subquery has a stand-in, and a result tells only what evidence it uses. */
+    FilterTranslator(FileSourceScanExec scan, boolean isRunning) {
         this.columns = new ScanColumns(scan);
         this.text = new TextTranslator(columns);
-        this.valueOfSubquery = valueOfSubquery;
+        this.isRunning = isRunning;
     }
 
-    /** Good only to tell what evidence the scan could use: each subquery has a stand-in for its value. */
-    static Condition beforeSubqueries(FileSourceScanExec scan) {
-        return of(scan, subquery -> new Literal(
-                DataTypes.StringType.equals(subquery.dataType()) ? UTF8String.EMPTY_UTF8 : null, subquery.dataType()));
+    Condition of(JoinKey key) {
+        List<?> standIn = Collections.singletonList(standIn(key.subject().dataType()).value());
+        return anyOf(key.subject(), isRunning ? key.values() : standIn);
     }
 
-    static Condition afterSubqueries(FileSourceScanExec scan) {
-        return of(scan, ScalarSubquery::toLiteral);
-    }
-
-    private static Condition of(FileSourceScanExec scan, Function<ScalarSubquery, Literal> valueOfSubquery) {
-        return junction(true, asJava(scan.dataFilters()).stream().map(new FilterTranslator(scan, valueOfSubquery)::of));
-    }
-
-    private Condition of(Expression filter) {
+    Condition of(Expression filter) {
         if (filter instanceof And || filter instanceof Or) {
             return junction(filter instanceof And, operands(filter).stream().map(this::of));
         } else if (filter instanceof Not not) {
@@ -89,8 +85,7 @@ final class FilterTranslator {
         } else if (filter instanceof IsNull isNull) {
             return test(isNull.child(), STATISTICS, Predicate::isNull);
         } else if (filter instanceof IsNotNull isNotNull) {
-            // Spark adds this beside most filters, and it alone is not worth a read.
-            return test(isNotNull.child(), NONE, Predicate::isNotNull);
+            return test(isNotNull.child(), STATISTICS, Predicate::isNotNull);
         } else if (filter instanceof BinaryComparison comparison) {
             return literal(comparison.right())
                     .map(value -> compare(comparison, comparison.left(), value, 0))
@@ -134,6 +129,9 @@ final class FilterTranslator {
     private Condition compare(BinaryComparison comparison, Expression subject, Literal literal, int side) {
         Object value = literal.value();
         DataType type = literal.dataType();
+        if (subject instanceof StringInstr || subject instanceof StringLocate) {
+            return comparePosition(comparison, subject, literal, side);
+        }
         if (comparison instanceof EqualTo) {
             return anyOf(subject, Collections.singleton(value));
         }
@@ -147,7 +145,23 @@ final class FilterTranslator {
             return UNKNOWN;
         }
         Ordering ordering = ORDERINGS.get(comparison.getClass()).get(side);
-        return test(subject, STATISTICS, column -> ordering.of(column, Literals.scalarOf(value, type)));
+        return test(subject, STATISTICS, column -> ordering.apply(column, Literals.scalarOf(value, type)));
+    }
+
+    /** A position is 0 where the text is absent. So a comparison either implies the text, or its failure does. */
+    private Condition comparePosition(BinaryComparison comparison, Expression position, Literal literal, int side) {
+        if (literal.value() == null || comparison instanceof EqualNullSafe) {
+            return UNKNOWN;
+        }
+        Expression needle = position instanceof StringInstr instr ? instr.substr() : ((StringLocate) position).substr();
+        Expression subject = position instanceof StringInstr instr ? instr.str() : ((StringLocate) position).str();
+        Condition found = literal(needle).map(operand -> text.contains(subject, operand)).orElse(UNKNOWN).orNarrower();
+        List<Expression> operands = side == 0 ? List.of(ABSENT, literal) : List.of(literal, ABSENT);
+        boolean passesIfAbsent = Boolean.TRUE.equals(comparison.withNewChildren(asScala(operands).toList()).eval(null));
+        // With a null start, locate gives 0 even for a null text.
+        boolean isNullForNull = !(position instanceof StringLocate locate)
+                || literal(locate.start()).filter(start -> start.value() != null).isPresent();
+        return !isNullForNull ? UNKNOWN : passesIfAbsent ? new Condition.Not(found) : found;
     }
 
     private Condition anyOf(Expression subject, Collection<?> literals) {
@@ -159,11 +173,8 @@ final class FilterTranslator {
         if (columns.find(subject).isEmpty()) {
             return text.anyOfIgnoringCase(subject, literals);
         }
-        List<?> values = new ArrayList<>(literals);
-        return test(
-                subject,
-                FILTERS,
-                column -> Predicate.in(column, values.stream().map(value -> Literals.scalarOf(value, type)).toList()));
+        List<Scalar> values = literals.stream().map(value -> Literals.scalarOf(value, type)).toList();
+        return test(subject, FILTERS, column -> Predicate.in(column, values));
     }
 
     private Condition listContains(Expression list, Literal literal) {
@@ -176,15 +187,27 @@ final class FilterTranslator {
                 : UNKNOWN;
     }
 
-    private Condition test(Expression subject, Condition.Evidence evidence, Condition.Builder builder) {
-        return columns.find(subject).<Condition>map(c -> new Condition.Test(c, evidence, builder)).orElse(UNKNOWN);
+    private Condition test(Expression subject, Condition.Evidence evidence, Function<Column, Predicate> builder) {
+        return columns.find(subject).map(c -> Condition.Test.of(c, evidence, builder)).orElse(UNKNOWN);
     }
 
     private Optional<Literal> literal(Expression expression) {
-        if (expression instanceof ScalarSubquery subquery) {
-            return Optional.of(valueOfSubquery.apply(subquery));
+        if (isOfSubquery(expression)) {
+            DataType type = expression.dataType();
+            return Optional.of(isRunning ? new Literal(expression.eval(null), type) : standIn(type));
         }
         return expression instanceof Literal literal ? Optional.of(literal) : Optional.empty();
+    }
+
+    /** Spark merges subqueries over one table into one that gives a struct. A widening cast cannot fail. */
+    private static boolean isOfSubquery(Expression expression) {
+        boolean passesOn = expression instanceof GetStructField
+                || expression instanceof Cast cast && Cast.canUpCast(cast.child().dataType(), cast.dataType());
+        return passesOn ? isOfSubquery(expression.children().head()) : expression instanceof ScalarSubquery;
+    }
+
+    private static Literal standIn(DataType type) {
+        return new Literal(DataTypes.StringType.equals(type) ? UTF8String.EMPTY_UTF8 : null, type);
     }
 
     private static Condition junction(boolean needsAll, Stream<Condition> children) {

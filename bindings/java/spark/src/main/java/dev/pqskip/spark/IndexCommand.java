@@ -1,9 +1,9 @@
 package dev.pqskip.spark;
 
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.AnalysisException;
@@ -13,7 +13,7 @@ import org.apache.spark.sql.SparkSession;
 public final class IndexCommand {
     private static final String USAGE = "usage: spark-submit pqskip-spark.jar PATH... "
             + "[--bloom COL]... [--tokens COL]... [--substrings COL]... [--fpp P] [--index-dir DIR]";
-    private static final int DONE = 0;
+    static final int DONE = 0;
     private static final int FAILED = 1;
     private static final int WRONG_CALL = 2;
 
@@ -21,7 +21,7 @@ public final class IndexCommand {
 
     /** Exits with 1 if a file could not be indexed, and with 2 for a wrong call. */
     public static void main(String[] arguments) {
-        int status = run(List.of(arguments), () -> SparkSession.builder().getOrCreate(), System.out, System.err);
+        int status = run(List.of(arguments), SparkSession.builder()::getOrCreate, System.out::println, System.err::println);
         SparkSession.getDefaultSession().foreach(session -> {
             session.stop();
             return null;
@@ -32,7 +32,7 @@ public final class IndexCommand {
         }
     }
 
-    static int run(List<String> arguments, Supplier<SparkSession> session, PrintStream out, PrintStream err) {
+    static int run(List<String> arguments, Supplier<SparkSession> session, Consumer<String> out, Consumer<String> err) {
         try {
             Call call = parse(arguments.iterator());
             SparkSession spark = session.get();
@@ -45,8 +45,8 @@ public final class IndexCommand {
             if (!(e instanceof IllegalArgumentException || e instanceof AnalysisException)) {
                 throw e;
             }
-            err.println("error: " + printable(e.getMessage()));
-            err.println(USAGE);
+            err.accept("error: " + printable(e.getMessage()));
+            err.accept(USAGE);
             return WRONG_CALL;
         }
     }
@@ -84,19 +84,18 @@ public final class IndexCommand {
         return new Call(job, indexDir);
     }
 
-    private static int print(IndexReport report, PrintStream out, PrintStream err) {
-        report.failures().forEach(failure -> err.println(printable("error: " + failure.path() + ": " + failure.reason())));
-        out.printf(
-                "%s indexed, %s current, %s without the columns, %s failed%n",
-                report.indexed(), report.current(), report.withoutColumns(), report.failed());
+    private static int print(IndexReport report, Consumer<String> out, Consumer<String> err) {
+        report.failures().forEach(failure -> err.accept(printable("error: " + failure.path() + ": " + failure.reason())));
+        out.accept("%s indexed, %s current, %s without the columns, %s failed"
+                .formatted(report.indexed(), report.current(), report.withoutColumns(), report.failed()));
         if (report.failed() > 0) {
             return FAILED;
         }
         if (report.indexed() + report.current() + report.withoutColumns() == 0) {
-            err.println("error: there are no files");
+            err.accept("error: there are no files");
             return FAILED;
         }
-        report.unknownColumns().forEach(column -> err.println(printable("error: no file has a column " + column)));
+        report.unknownColumns().forEach(column -> err.accept(printable("error: no file has a column " + column)));
         return report.isComplete() ? DONE : WRONG_CALL;
     }
 

@@ -7,7 +7,7 @@ import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.runtime.BoxedUnit;
 
-/** Makes Spark's Parquet scans skip row groups through pqskip. Name this class in {@code spark.sql.extensions}. */
+/** Makes Spark's Parquet scans skip files, row groups and pages. Name this class in {@code spark.sql.extensions}. */
 public final class PqskipExtensions implements SparkSessionExtensionsProvider {
     /** Called by Spark. */
     public PqskipExtensions() {}
@@ -18,9 +18,12 @@ public final class PqskipExtensions implements SparkSessionExtensionsProvider {
         extensions.injectColumnar(session -> new ColumnarRule() {
             @Override
             public Rule<SparkPlan> preColumnarTransitions() {
-                return new PruneParquetScans();
+                return PruneParquetScans.forExecution();
             }
         });
+        // Adaptive execution calls that hook only as a stage starts, which is too late for EXPLAIN.
+        extensions.injectQueryStagePrepRule(session -> PruneParquetScans.forDisplay());
+        extensions.injectTableFunction(IndexFunction.description());
         return BoxedUnit.UNIT;
     }
 }

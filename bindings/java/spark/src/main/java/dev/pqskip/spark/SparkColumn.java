@@ -32,6 +32,10 @@ record SparkColumn(List<String> path, boolean ignoreCase, DataType type) impleme
                 Stream.concat(path.stream(), Stream.of(field.name())).toList(), ignoreCase, field.dataType());
     }
 
+    String name() {
+        return String.join(".", path);
+    }
+
     Column toColumn() {
         return new Column(path, ignoreCase);
     }

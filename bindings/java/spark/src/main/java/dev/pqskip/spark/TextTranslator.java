@@ -2,11 +2,13 @@ package dev.pqskip.spark;
 
 import static dev.pqskip.spark.Condition.UNKNOWN;
 
+import dev.pqskip.Column;
 import dev.pqskip.Pins;
 import dev.pqskip.Predicate;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.Contains;
@@ -46,6 +48,11 @@ record TextTranslator(ScanColumns columns) {
         return UNKNOWN;
     }
 
+    /** {@code subject} holds {@code operand}. */
+    Condition contains(Expression subject, Literal operand) {
+        return of(new Contains(subject, operand), operand);
+    }
+
     Condition like(Expression subject, UTF8String pattern) {
         return pattern == null ? UNKNOWN : like(subject, pattern, '\\');
     }
@@ -66,21 +73,22 @@ record TextTranslator(ScanColumns columns) {
             return UNKNOWN;
         }
         var tests = values.stream().map(value -> test(column.get(), holdsIgnoringCase((UTF8String) value, Pins.BOTH)));
-        return new Condition.Junction(false, tests.toList());
+        return Condition.any(tests);
     }
 
-    private Condition test(Expression subject, Condition.Builder exactly, Condition.Builder ignoringCase) {
+    private Condition test(
+            Expression subject, Function<Column, Predicate> exactly, Function<Column, Predicate> ignoringCase) {
         return textColumn(subject)
                 .map(column -> test(column, exactly))
                 .or(() -> underCaseMapping(subject).map(column -> test(column, ignoringCase)))
                 .orElse(UNKNOWN);
     }
 
-    private static Condition test(SparkColumn column, Condition.Builder builder) {
-        return new Condition.Test(column, Condition.Evidence.FILTERS, builder);
+    private static Condition test(SparkColumn column, Function<Column, Predicate> builder) {
+        return Condition.Test.of(column, Condition.Evidence.FILTERS, builder);
     }
 
-    private static Condition.Builder holdsIgnoringCase(UTF8String text, Pins pins) {
+    private static Function<Column, Predicate> holdsIgnoringCase(UTF8String text, Pins pins) {
         String literal = text.toString();
         return column -> Predicate.requiresLiteral(column, literal, pins, true);
     }

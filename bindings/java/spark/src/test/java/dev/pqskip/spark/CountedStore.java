@@ -19,8 +19,8 @@ public final class CountedStore extends RawLocalFileSystem {
     static final AtomicLong BYTES = new AtomicLong();
     /** The rename that brings this to 0 kills its task. */
     static final AtomicInteger RENAMES_LEFT = new AtomicInteger();
-    /** The open that brings this to 0 finds its file newer by a second. */
-    static final AtomicInteger OPENS_LEFT = new AtomicInteger();
+    static final AtomicInteger OPENS = new AtomicInteger();
+    static final AtomicInteger OPEN_STREAMS = new AtomicInteger();
 
     /** The local file system asks itself for statuses. */
     private final ThreadLocal<Boolean> isInside = ThreadLocal.withInitial(() -> false);
@@ -59,9 +59,6 @@ public final class CountedStore extends RawLocalFileSystem {
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-        if (OPENS_LEFT.decrementAndGet() == 0) {
-            setTimes(path, pathToFile(path).lastModified() + 1000, -1);
-        }
         return new FSDataInputStream(new Counting(uncounted(() -> super.open(path, bufferSize))));
     }
 
@@ -77,9 +74,12 @@ public final class CountedStore extends RawLocalFileSystem {
     private static final class Counting extends FSInputStream {
         private final FSDataInputStream file;
         private long endOfLastRead = -1;
+        private boolean isClosed;
 
         Counting(FSDataInputStream file) {
             this.file = file;
+            OPENS.incrementAndGet();
+            OPEN_STREAMS.incrementAndGet();
         }
 
         @Override
@@ -114,6 +114,8 @@ public final class CountedStore extends RawLocalFileSystem {
 
         @Override
         public void close() throws IOException {
+            OPEN_STREAMS.addAndGet(isClosed ? 0 : -1);
+            isClosed = true;
             file.close();
         }
     }

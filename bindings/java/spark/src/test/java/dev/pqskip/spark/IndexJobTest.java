@@ -3,16 +3,18 @@ package dev.pqskip.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -128,11 +130,22 @@ class IndexJobTest extends LocalSpark {
         assertSubmits(2, "does not exist", table + "/absent", "--bloom", "key");
     }
 
+    @Test
+    void sqlRunsTheJobOnceAndNotToExplainIt() {
+        String call = "SELECT * FROM pqskip_index('" + table + "', substrings => 'text', bloom => array('key', 'id'))";
+        spark.sql("EXPLAIN " + call).collectAsList();
+        Dataset<Row> report = spark.sql(call);
+        assertEquals(5, search(NEEDLE).skipped());
+        assertTrue(report.head().getString(0).startsWith("2 indexed"), report.head().toString());
+
+        var error = assertThrows(IllegalArgumentException.class, () -> spark.sql(call.replace("bloom", "blom")));
+        assertTrue(error.getMessage().contains("no option --blom"), error.getMessage());
+    }
+
     private static void assertSubmits(int status, String message, String... arguments) {
-        var bytes = new ByteArrayOutputStream();
-        var output = new PrintStream(bytes, true, UTF_8);
-        assertEquals(status, IndexCommand.run(List.of(arguments), () -> spark, output, output), bytes::toString);
-        assertTrue(bytes.toString(UTF_8).contains(message), bytes::toString);
+        List<String> lines = new ArrayList<>();
+        assertEquals(status, IndexCommand.run(List.of(arguments), () -> spark, lines::add, lines::add), lines::toString);
+        assertTrue(lines.toString().contains(message), lines::toString);
     }
 
     @Test

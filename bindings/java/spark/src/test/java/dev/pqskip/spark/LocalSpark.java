@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -57,6 +58,14 @@ abstract class LocalSpark {
         Outcome outcome = Outcome.of(table.where(filter).select("id"));
         assertEquals(idsWhereTrue(table.selectExpr(filter, "id").collectAsList(), 0), outcome.rows(), filter);
         return outcome;
+    }
+
+    /** Gives the outcome with pruning. */
+    static Outcome assertSameOnAndOff(Supplier<Dataset<Row>> query) {
+        Outcome on = Outcome.of(query.get());
+        Sessions.with(spark, "spark.pqskip.enabled", "false", () -> assertEquals(Outcome.of(query.get()).rows(), on.rows()));
+        assertEquals(0, on.warnings());
+        return on;
     }
 
     /** The id is the last field. */

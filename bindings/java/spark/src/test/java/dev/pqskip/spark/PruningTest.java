@@ -52,6 +52,9 @@ class PruningTest extends LocalSpark {
                 "message LIKE ANY ('%reported_Seg%', '%absent_words%')",
                 "message LIKE ALL ('%reported_Seg%', '%fault_in%')",
                 "message RLIKE 'Segfault in'",
+                "instr(message, 'Segfault') > 0",
+                "instr(lower(message), 'segfault') <> 0",
+                "17 = locate('Segfault', message, 2)",
                 "endswith(message, 'worker-3')",
                 "key = xxhash64(1234L)",
                 "number <=> hash(1234L)",
@@ -80,6 +83,9 @@ class PruningTest extends LocalSpark {
                 "message RLIKE 'Segfault|request'",
                 "message NOT LIKE '%Segfault%'",
                 "lower(message) <> 'x' AND NOT lower(message) LIKE 'x%y_'",
+                "instr(message, 'Segfault') < 17",
+                "NOT instr(message, 'GET') > 1",
+                "locate('GET', message, 2) = 0",
                 "NOT number <=> hash(1234L)",
                 "NOT array_contains(tags, 'absent') OR size(tags) = 0",
                 "message COLLATE UTF8_LCASE LIKE 'get %'",
@@ -143,6 +149,30 @@ class PruningTest extends LocalSpark {
             assertEquals(List.of("1234"), outcome.rows());
             assertEquals(Events.GROUPS - 1, outcome.skipped());
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    void subqueriesThatSparkMergesPrune(String adaptive) {
+        events.createOrReplaceTempView("events");
+        Sessions.with(spark, "spark.sql.adaptive.enabled", adaptive, () -> {
+            String range = "(SELECT min(id) FROM range(1210, 1212)) AND (SELECT max(id) FROM range(1210, 1212))";
+            Dataset<Row> query = spark.sql("SELECT id FROM events WHERE id BETWEEN " + range);
+            assertTrue(query.queryExecution().optimizedPlan().toString().contains("mergedValue"));
+            Outcome outcome = Outcome.of(query);
+            assertEquals(List.of("1210", "1211"), outcome.rows());
+            assertEquals(Events.GROUPS - 1, outcome.skipped());
+        });
+    }
+
+    @Test
+    void explainShowsThePruningBeforeAnAdaptivePlanRuns() {
+        events.createOrReplaceTempView("events");
+        String query = "SELECT count(*) FROM events JOIN range(3) keys ON key = keys.id WHERE " + NEEDLE;
+        for (String mode : List.of("EXPLAIN ", "EXPLAIN FORMATTED ")) {
+            String plan = spark.sql(mode + query).head().getString(0);
+            assertTrue(plan.contains("isFinalPlan=false") && plan.contains("[message, key IN join keys]"), plan);
+        }
     }
 
     @ParameterizedTest

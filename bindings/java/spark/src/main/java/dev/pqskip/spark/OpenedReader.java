@@ -1,0 +1,110 @@
+package dev.pqskip.spark;
+
+import dev.pqskip.parquet.KeptRows;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.parquet.filter2.compat.FilterCompat;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetRecordReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.internal.filter2.columnindex.ColumnIndexStore;
+import org.apache.parquet.internal.filter2.columnindex.RowRanges;
+import org.apache.spark.sql.execution.datasources.RecordReaderIterator;
+import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
+
+/**
+ * The {@link ParquetFileReader} behind an iterator that Spark has opened and not yet read.
+ *
+ * <p>Spark's readers already skip the rows that parquet-java's page filter rules out, and number the rest rightly. They
+ * have no way to be given other rows, so this narrows that filter's answers, by reflection. Where a release lacks one of
+ * the fields, nothing is changed.
+ */
+final class OpenedReader {
+    /** The reader skips pages only if it has a filter. It never asks this one, since it has all the answers. */
+    private static final FilterCompat.Filter ANSWERED = FilterCompat.NOOP::accept;
+
+    private final ParquetFileReader reader;
+    private final Slot rowCount;
+    private final Slot filter;
+    private final Slot usesPageFilter;
+    private final List<RowRanges> ranges;
+    private final List<ColumnIndexStore> stores;
+    private final Map<ColumnPath, ?> columns;
+
+    OpenedReader(scala.collection.Iterator<?> rows) throws ReflectiveOperationException {
+        Object records = Slot.of(rows instanceof RecordReaderIterator ? rows : Slot.of(rows, "$outer").get(), "rowReader").get();
+        if (records instanceof VectorizedParquetRecordReader) {
+            reader = Slot.of(Slot.of(records, "reader").get(), "reader").get();
+            rowCount = Slot.of(records, "totalRowCount");
+        } else {
+            Object plain = records instanceof ParquetRecordReader ? records : Slot.of(records, "parent").get();
+            Object internal = Slot.of(plain, "internalReader").get();
+            reader = Slot.of(internal, "reader").get();
+            rowCount = Slot.of(internal, "total");
+        }
+        Object options = Slot.of(reader, "options").get();
+        filter = Slot.of(options, "recordFilter");
+        usesPageFilter = Slot.of(options, "useColumnIndexFilter");
+        ranges = Slot.of(reader, "blockRowRanges").get();
+        stores = Slot.of(reader, "blockIndexStores").get();
+        columns = Slot.of(reader, "paths").get();
+    }
+
+    /** Leaves only the kept rows, or their whole row groups where pages cannot be found. Tells how many that spares. */
+    long narrow(KeptRows kept) throws ReflectiveOperationException {
+        long before = rowCount.<Long>get();
+        List<BlockMetaData> blocks = reader.getRowGroups();
+        List<RowRanges> narrowed = new ArrayList<>();
+        for (int i = 0; i < blocks.size(); i++) {
+            narrowed.add(kept.touches(blocks.get(i)) ? narrow(kept, i) : RowRanges.EMPTY);
+        }
+        Collections.copy(ranges, narrowed);
+        filter.set(ANSWERED);
+        usesPageFilter.set(true);
+        rowCount.set(reader.getFilteredRecordCount());
+        return before - rowCount.<Long>get();
+    }
+
+    private RowRanges narrow(KeptRows kept, int index) {
+        BlockMetaData block = reader.getRowGroups().get(index);
+        RowRanges own = Objects.requireNonNullElse(ranges.get(index), RowRanges.createSingle(block.getRowCount()));
+        try {
+            if (kept.covers(block)) {
+                return own;
+            }
+            columns.keySet().forEach(reader.getColumnIndexStore(index)::getOffsetIndex);
+            return kept.narrow(own, block);
+        } catch (ColumnIndexStore.MissingOffsetIndexException e) {
+            return own;
+        }
+    }
+
+    /** One field of one object. */
+    private record Slot(Object owner, Field field) {
+        static Slot of(Object owner, String name) throws NoSuchFieldException {
+            for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
+                for (Field field : type.getDeclaredFields()) {
+                    if (field.getName().equals(name)) {
+                        field.setAccessible(true);
+                        return new Slot(owner, field);
+                    }
+                }
+            }
+            throw new NoSuchFieldException(owner.getClass().getName() + "." + name);
+        }
+
+        @SuppressWarnings("unchecked")
+        <T> T get() throws IllegalAccessException {
+            return (T) field.get(owner);
+        }
+
+        void set(Object value) throws IllegalAccessException {
+            field.set(owner, value);
+        }
+    }
+}
