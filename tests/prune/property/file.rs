@@ -6,7 +6,9 @@ use half::f16;
 use num_bigint::BigInt;
 use parquet::column::writer::{ColumnWriter, ColumnWriterImpl};
 use parquet::data_type::{ByteArray, DataType, Int96};
-use parquet::file::properties::{BloomFilterPosition, EnabledStatistics, WriterProperties, WriterVersion};
+use parquet::file::properties::{
+    BloomFilterPosition, EnabledStatistics, WriterProperties, WriterPropertiesBuilder, WriterVersion,
+};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 use parquet::schema::types::ColumnDescriptor;
@@ -30,17 +32,35 @@ pub(crate) struct RandomFile {
 
 impl RandomFile {
     pub(crate) fn new(rng: &mut StdRng) -> Self {
+        let properties = properties(rng);
+        Self::written(properties, 1, rng)
+    }
+
+    /// Each chunk is several runs of like values, and has a page index. Pages end at random rows.
+    pub(super) fn with_pages(rng: &mut StdRng) -> Self {
+        let truncation = *[None, Some(1), Some(64)].choose(rng).unwrap();
+        let properties = properties(rng).set_statistics_enabled(EnabledStatistics::Page);
+        Self::written(properties.set_data_page_row_count_limit(2).set_column_index_truncate_length(truncation), 3, rng)
+    }
+
+    fn written(properties: WriterPropertiesBuilder, runs: usize, rng: &mut StdRng) -> Self {
         let fields: String = COLUMNS.iter().map(|column| column.schema).collect();
         let schema = Arc::new(parse_message_type(&format!("message random {{ {fields} }}")).unwrap());
-        let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::new(properties(rng))).unwrap();
+        let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::new(properties.build())).unwrap();
         let leaves = writer.schema_descr().columns().to_vec();
         let row_groups = (0..ROW_GROUPS).map(|_| {
-            let mut rows = vec![Row::new(); rng.random_range(0..=MAX_ROWS)];
+            let mut rows = vec![Row::new(); rng.random_range(0..=runs * MAX_ROWS)];
             let mut group = writer.next_row_group().unwrap();
             for (column, leaf) in COLUMNS.iter().zip(&leaves) {
-                let cells = cells(column, rows.len(), rng);
-                let mut chunk = group.next_column().unwrap().unwrap();
-                write(chunk.untyped(), leaf, &cells, rng);
+                let mut ends: Vec<_> =
+                    (1..runs).map(|_| rng.random_range(0..=rows.len())).chain([rows.len()]).collect();
+                ends.sort_unstable();
+                let (mut chunk, mut cells) = (group.next_column().unwrap().unwrap(), Vec::new());
+                for end in ends {
+                    let run = run_of_cells(column, end - cells.len(), rng);
+                    write(chunk.untyped(), leaf, &run, rng);
+                    cells.extend(run);
+                }
                 chunk.close().unwrap();
                 rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
             }
@@ -51,7 +71,7 @@ impl RandomFile {
     }
 }
 
-fn properties(rng: &mut StdRng) -> WriterProperties {
+fn properties(rng: &mut StdRng) -> WriterPropertiesBuilder {
     let mut properties = WriterProperties::builder()
         .set_writer_version(if rng.random() { WriterVersion::PARQUET_1_0 } else { WriterVersion::PARQUET_2_0 })
         .set_dictionary_enabled(rng.random())
@@ -68,11 +88,11 @@ fn properties(rng: &mut StdRng) -> WriterProperties {
         let rate = if rng.random() { 0.01 } else { 1e-26 };
         properties = properties.set_bloom_filter_max_ndv(MAX_ROWS as u64).set_bloom_filter_fpp(rate);
     }
-    properties.build()
+    properties
 }
 
-/// A chunk's values are one value, lie close together, or are spread out. None, some or all are null.
-fn cells(column: &Column, rows: usize, rng: &mut StdRng) -> Vec<Cell> {
+/// Its values are one value, lie close together, or are spread out. None, some or all are null.
+fn run_of_cells(column: &Column, rows: usize, rng: &mut StdRng) -> Vec<Cell> {
     let (centre, spread) = (column.any_value(rng), rng.random_range(0..4));
     let nulls =
         if column.schema.starts_with("required") { 0.0 } else { *[0.0, 0.0, 0.3, 0.3, 1.0].choose(rng).unwrap() };

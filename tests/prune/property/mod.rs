@@ -6,6 +6,7 @@ mod columns;
 mod engine;
 mod file;
 mod predicates;
+mod rows;
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,12 +22,15 @@ use crate::host::{Arrival, costing, drive, footer};
 
 const PREDICATES_PER_FILE: usize = 300;
 
+fn seeds() -> u64 {
+    std::env::var("PQSKIP_SEEDS").map_or(30, |seeds| seeds.parse().unwrap())
+}
+
 #[test]
 fn no_matching_row_is_lost() {
-    let seeds = std::env::var("PQSKIP_SEEDS").map_or(30, |seeds| seeds.parse().unwrap());
     let (mut without_a_match, mut skips, mut block_reads) = (0, HashMap::<Reason, usize>::new(), 0);
     let mut pruned_by = HashSet::new();
-    for seed in 0..seeds {
+    for seed in 0..seeds() {
         let rng = &mut StdRng::seed_from_u64(seed);
         let file = RandomFile::new(rng);
         let footer = footer(&file.bytes);
