@@ -77,5 +77,6 @@ quick_runs! {
     index: 1_000,
     cache: 200,
     like: 1_000,
+    regex: 600,
     push_loop: 1_000,
 }

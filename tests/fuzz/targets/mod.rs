@@ -8,6 +8,7 @@ mod host;
 mod like;
 mod page_index;
 mod push_loop;
+mod regex;
 mod stored;
 
 pub(crate) struct Target {
@@ -17,7 +18,7 @@ pub(crate) struct Target {
     pub(crate) seeds: fn(&[Vec<u8>]) -> Vec<Vec<u8>>,
 }
 
-const TARGETS: [Target; 8] = [
+const TARGETS: [Target; 9] = [
     Target { name: "filter_header", run: filters::bloom_filter, seeds: filters::bloom_filter_seeds },
     Target { name: "token_filter", run: filters::token_filter, seeds: filters::token_filter_seeds },
     Target { name: "footer", run: footer::run, seeds: footer::seeds },
@@ -25,6 +26,7 @@ const TARGETS: [Target; 8] = [
     Target { name: "index", run: stored::index, seeds: stored::index_seeds },
     Target { name: "cache", run: stored::cache, seeds: stored::cache_seeds },
     Target { name: "like", run: like::run, seeds: like::seeds },
+    Target { name: "regex", run: regex::run, seeds: regex::seeds },
     Target { name: "push_loop", run: push_loop::run, seeds: push_loop::seeds },
 ];
 
