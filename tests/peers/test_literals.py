@@ -1,8 +1,9 @@
 """Seeded predicates over time zones and forms of literal, against DuckDB.
 
-`prune` must keep every row that DuckDB matches, and `find` must return just those rows.
+`prune` must keep every row that DuckDB, Polars or DataFusion matches, and `find` must return just DuckDB's.
 """
 
+import contextlib
 import datetime as dt
 import json
 import os
@@ -10,7 +11,9 @@ import random
 import subprocess
 from decimal import Decimal
 
+import datafusion
 import duckdb
+import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -122,8 +125,20 @@ def pqskip(zone, *arguments):
     return done.stdout
 
 
+def matched_by_others(table, where):
+    """The rows that Polars or DataFusion matches. Each refuses some of DuckDB's literals."""
+    query = f"SELECT id FROM self WHERE {where}"
+    session = datafusion.SessionContext()
+    session.from_arrow(table, "self")
+    rows = set()
+    for run in [lambda: polars.from_arrow(table).sql(query)["id"], lambda: session.sql(query).to_pydict()["id"]]:
+        with contextlib.suppress(Exception):
+            rows |= set(run())
+    return rows
+
+
 @pytest.mark.parametrize(("zone", "change"), CHANGES)
-def test_no_row_of_duckdb_is_lost(tmp_path, zone, change):
+def test_no_row_is_lost(tmp_path, zone, change):
     data = Data(f"{SEED} {zone}", change)
     plain, int96 = data.tables()
     pq.write_table(plain, tmp_path / "plain.parquet", row_group_size=1)
@@ -147,6 +162,9 @@ def test_no_row_of_duckdb_is_lost(tmp_path, zone, change):
         machine, options = data.pick([(zone, []), ("Asia/Tokyo", ["--time-zone", zone])])
         kept = json.loads(pqskip(machine, "prune", file, "--json", f"--where={where}", *options))["files"][0]["keep"]
         assert set(expected) <= set(kept), (where, options)
+        # Polars compares a decimal with a string as text, and DataFusion misses `price = 129.99`.
+        if not options and column not in ("price", "precise"):
+            assert matched_by_others(int96 if column == "int96" else plain, where) <= set(kept), where
         found = pqskip(machine, "find", file, "--format=jsonl", "--columns=id", f"--where={where}", *options)
         assert [json.loads(line)["id"] for line in found.splitlines()] == expected, (where, options)
         compared, matched, skipped = compared + 1, matched + bool(expected), skipped + ROWS - len(kept)

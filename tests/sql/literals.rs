@@ -62,7 +62,10 @@ fn a_time_may_be_written_loosely() {
 #[test]
 fn an_offset_may_move_a_date() {
     let table = Table::new([("c", Arc::new(Date32Array::from_iter_values((-1..3).map(|day| DAY as i32 + day))))]);
-    table.assert_keeps(&[("c = '2025-03-20 20:00:00-08:00'", &[1, 2]), ("c = DATE '2025-03-20 20:00:00-08:00'", &[1])]);
+    table.assert_keeps(&[
+        ("c = '2025-03-20 20:00:00-08:00'", &[1, 2]),
+        ("c = DATE '2025-03-20 20:00:00-08:00'", &[1, 2]),
+    ]);
     table
         .assert_matches(&[("c = '2025-03-20 20:00:00-08:00'", &[1]), ("c < TIMESTAMP '2025-03-20 00:00:01'", &[0, 1])]);
 }
@@ -75,6 +78,8 @@ fn a_time_may_be_in_the_zone_of_its_column_unless_one_is_named() {
     table.assert_exact(&[("named = '2025-03-20 12:00'", &[2])]);
     table.context.time_zone = None;
     table.assert_keeps(&[("named = '2025-03-20 12:00'", &[0, 2]), ("unknown = '2025-03-20 12:00'", &[0, 2])]);
+    // DataFusion makes this 12:00 with no zone.
+    table.assert_keeps(&[("named = TIMESTAMPTZ '2025-03-20 13:00+01'", &[0, 2])]);
     let (kept, _) = table.prune("\"offset\" = '2025-03-20 12:00'").unwrap();
     assert!(kept.ends_with(&[1, 2]), "{kept:?}");
 }
@@ -131,7 +136,10 @@ fn a_finer_time_may_be_cut_or_rounded() {
 fn nanoseconds_may_be_cut_to_meet_a_timestamp() {
     let table = Table::new([("c", Arc::new(TimestampNanosecondArray::from(vec![0, 1000, 1999, 2000])))]);
     table.assert_exact(&[("c = '1970-01-01 00:00:00.000001'", &[1]), ("c = '1970-01-01 00:00:00.000001999'", &[2])]);
-    table.assert_keeps(&[("c = TIMESTAMP '1970-01-01 00:00:00.000001'", &[1, 2])]);
+    table.assert_keeps(&[
+        ("c = TIMESTAMP '1970-01-01 00:00:00.000001'", &[1, 2]),
+        ("c IN ('1970-01-01 00:00:00.000001999', TIMESTAMP '2000-01-01')", &[1, 2]),
+    ]);
     table.assert_matches(&[("c = TIMESTAMP '1970-01-01 00:00:00.000001999'", &[1])]);
 }
 

@@ -142,7 +142,7 @@ fn moment(literal: &Literal, tick: i128) -> Option<Moment> {
         Literal::Text(ref text) => {
             Moment::parse(text).map(|moment| Moment { wall: cut(moment.wall, tick), ..moment })?
         }
-        Literal::Date { days } => Moment { wall: i128::from(days) * NANOS_PER_DAY, offset: None },
+        Literal::Date { days } | Literal::OffsetDate { days, .. } => Moment::midnight(days),
         Literal::Timestamp { wall, offset, is_zoned, has_nanos } => {
             Moment { wall: if has_nanos { wall } else { whole_micros(wall) }, offset: offset.filter(|_| is_zoned) }
         }

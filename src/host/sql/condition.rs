@@ -121,6 +121,18 @@ impl Condition {
     }
 }
 
+impl Check {
+    /// What it compares a value with.
+    pub(super) fn literals(&self) -> &[Literal] {
+        match self {
+            Self::Compare(_, value) | Self::Contains(value) | Self::HasElement(value) => std::slice::from_ref(value),
+            Self::Between(ends) => &ends[..],
+            Self::In(values) | Self::Overlaps(values) => values,
+            Self::IsNull | Self::Text(_) => &[],
+        }
+    }
+}
+
 impl Step {
     /// The name of the field that this would select of a struct, and whether its letter case has to be exact.
     pub(crate) fn as_field(&self) -> Option<(&str, bool)> {

@@ -39,6 +39,14 @@ pub enum Literal {
         /// Since 1970.
         days: i32,
     },
+    /// A DATE that is written with a time and an offset, which put it on another day in UTC.
+    #[non_exhaustive]
+    OffsetDate {
+        /// As it is written.
+        days: i32,
+        /// With the offset applied.
+        days_in_utc: i32,
+    },
     /// A time of day.
     Time {
         /// Since midnight.
@@ -94,6 +102,13 @@ impl Literal {
     pub fn instant(nanos_since_1970: i128) -> Self {
         let wall = nanos_since_1970.clamp(-FAR_NANOS, FAR_NANOS);
         Self::Timestamp { wall, offset: Some(0), is_zoned: true, has_nanos: true }
+    }
+
+    pub(super) fn date(moment: Moment) -> Self {
+        let (days, in_utc) = (moment.days(), moment.instant().map(|wall| Moment { wall, offset: None }.days()));
+        in_utc
+            .filter(|&other| other != days)
+            .map_or(Self::Date { days }, |days_in_utc| Self::OffsetDate { days, days_in_utc })
     }
 
     pub(super) fn timestamp(Moment { wall, offset }: Moment, is_zoned: bool, has_nanos: bool) -> Self {
@@ -165,7 +180,7 @@ impl fmt::Display for Literal {
             Self::Text(text) => write!(f, "'{text:.60}'"),
             Self::Blob(_) => f.write_str("a blob"),
             Self::Uuid(_) => f.write_str("a UUID"),
-            Self::Date { .. } => f.write_str("a date"),
+            Self::Date { .. } | Self::OffsetDate { .. } => f.write_str("a date"),
             Self::Time { .. } => f.write_str("a time"),
             Self::Timestamp { .. } => f.write_str("a timestamp"),
         }

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use super::condition::{Check, Condition, Operand, Other};
 use super::names::{Found, Shape};
 use super::patterns::{self, Stop, required};
-use super::readings::{Readings, has_double};
+use super::readings::Readings;
 use super::{Literal, Names, Zone, spelling};
 use crate::host::{Failure, Observer};
-use crate::predicate::{Column, Comparison, Predicate};
+use crate::predicate::{Comparison, Predicate};
 
 pub(super) struct Lowering<'a> {
     names: &'a Names<'a>,
@@ -86,7 +86,8 @@ impl<'a> Lowering<'a> {
         // A message abridges a key, which would make two of them one.
         let written = format!("{:?}", operand.steps);
         if !self.found.contains_key(&written) {
-            let found = self.names.find(operand, |top, key| self.with_readings(top, |readings| readings.scalar(key)));
+            let found =
+                self.names.find(operand, |top, key| self.with_readings(top, [key], |readings| readings.scalar(key)));
             self.found.insert(written.clone(), found.map(|found| found.map(Rc::new)));
         }
         self.found[&written].clone()
@@ -108,17 +109,19 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn with_readings<T>(&self, top: &str, work: impl FnOnce(&Readings<'_>) -> T) -> T {
+    fn with_readings<'l, T>(
+        &self,
+        top: &str,
+        literals: impl IntoIterator<Item = &'l Literal>,
+        work: impl FnOnce(&Readings<'_>) -> T,
+    ) -> T {
         let column_zones = || if self.uses_column_zones { self.names.zones_under(top) } else { Vec::new() };
-        work(&Readings::new(&self.sessions, &column_zones))
+        work(&Readings::new(&self.sessions, &column_zones, literals))
     }
 
     fn test(&mut self, operand: &Operand, check: &Check) -> Result<Predicate, Stop> {
         let found = self.find(operand)?;
-        match operand.case {
-            Some(_) => patterns::in_another_case(&found.column, check),
-            None => self.with_readings(&found.top, |readings| test(found.column.clone(), found.shape, check, readings)),
-        }
+        self.with_readings(&found.top, check.literals(), |readings| test(operand, &found, check, readings))
     }
 
     fn row_in(&mut self, operands: &[Operand], values: &[Literal]) -> Result<Predicate, Stop> {
@@ -129,16 +132,18 @@ impl<'a> Lowering<'a> {
         };
         let mut rows: Vec<_> = values.chunks(operands.len()).map(|_| Vec::with_capacity(operands.len())).collect();
         for (place, operand) in operands.iter().enumerate() {
-            for (row, value) in rows.iter_mut().zip(values.iter().skip(place).step_by(operands.len())) {
-                match self.test(operand, &check(value)) {
-                    Ok(test) => row.push(test),
-                    // The other columns still prune.
-                    unusable => {
-                        let unknown = self.or_unknown(unusable, format_args!("a test of `{operand}`"));
-                        row.push(unknown.map_err(Stop::Wrong)?);
-                    }
-                }
-            }
+            let values = values.iter().skip(place).step_by(operands.len());
+            let tests = self.find(operand).and_then(|found| {
+                self.with_readings(&found.top, values.clone(), |readings| {
+                    values.map(|value| test(operand, &found, &check(value), readings)).collect::<Result<Vec<_>, _>>()
+                })
+            });
+            // Where one column cannot prune, the others still do.
+            let tests = tests.or_else(|stop| {
+                let unknown = self.or_unknown(Err(stop), format_args!("a test of `{operand}`"));
+                unknown.map(|unknown| vec![unknown; rows.len()]).map_err(Stop::Wrong)
+            });
+            rows.iter_mut().zip(tests?).for_each(|(row, test)| row.push(test));
         }
         let rows = rows.into_iter().map(Predicate::and).collect::<Result<Vec<_>, _>>()?;
         // Engines differ on when a row with a null is not in the list.
@@ -146,13 +151,14 @@ impl<'a> Lowering<'a> {
     }
 }
 
-fn test(column: Column, shape: Shape, check: &Check, readings: &Readings<'_>) -> Result<Predicate, Stop> {
-    Ok(match (check, shape) {
+fn test(operand: &Operand, found: &Found, check: &Check, readings: &Readings<'_>) -> Result<Predicate, Stop> {
+    if operand.case.is_some() {
+        return patterns::in_another_case(&found.column, check);
+    }
+    let column = found.column.clone();
+    Ok(match (check, found.shape) {
         (Check::Compare(op, value), _) => Predicate::compare(column, *op, readings.scalar(value)?),
-        (Check::Between(ends), _) => {
-            let [low, high] = ends.each_ref().map(|end| readings.beside(end, has_double(&ends[..])));
-            Predicate::between(column, low?, high?)
-        }
+        (Check::Between(ends), _) => Predicate::between(column, readings.scalar(&ends[0])?, readings.scalar(&ends[1])?),
         (Check::In(values), _) => Predicate::is_in(column, readings.list(values)?),
         (Check::IsNull, _) => Predicate::is_null(column),
         (Check::Text(text), _) => patterns::test(&column, text)?,

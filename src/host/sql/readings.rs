@@ -20,6 +20,9 @@ pub(super) struct Readings<'a> {
     /// Finds those that files give the column. Few literals need them.
     find_column_zones: &'a dyn Fn() -> Vec<Zone>,
     column_zones: OnceCell<Vec<Zone>>,
+    /// One such literal gives its type to the others.
+    has_double: bool,
+    has_timestamp: bool,
 }
 
 /// How a time was written.
@@ -30,54 +33,70 @@ enum Written {
     Timestamp { is_zoned: bool, has_nanos: bool },
 }
 
+impl Written {
+    const TIMESTAMP: Self = Self::Timestamp { is_zoned: false, has_nanos: false };
+}
+
 impl<'a> Readings<'a> {
-    pub(super) fn new(sessions: &'a [Zone], find_column_zones: &'a dyn Fn() -> Vec<Zone>) -> Self {
-        Self { sessions, find_column_zones, column_zones: OnceCell::new() }
+    /// For `literals` that an engine casts to one type, as it does those of an IN list.
+    pub(super) fn new<'l>(
+        sessions: &'a [Zone],
+        find_column_zones: &'a dyn Fn() -> Vec<Zone>,
+        literals: impl IntoIterator<Item = &'l Literal>,
+    ) -> Self {
+        let (mut has_double, mut has_timestamp) = (false, false);
+        for literal in literals {
+            has_double |= matches!(literal, Literal::Double(_));
+            has_timestamp |= matches!(literal, Literal::Timestamp { .. });
+        }
+        Self { sessions, find_column_zones, column_zones: OnceCell::new(), has_double, has_timestamp }
     }
 
     pub(super) fn list(&self, literals: &[Literal]) -> Result<ScalarList> {
-        let (beside_double, mut failure) = (has_double(literals), Ok(()));
-        let scalars = literals.iter().map(|literal| {
-            self.beside(literal, beside_double).unwrap_or_else(|error| {
+        let mut failure = Ok(());
+        let list = ScalarList::new(literals.iter().map(|literal| {
+            self.scalar(literal).unwrap_or_else(|error| {
                 failure = Err(error);
                 Scalar::NULL
             })
-        });
-        let list = ScalarList::new(scalars);
+        }));
         failure.and(list)
     }
 
-    /// One of several literals that are cast to a common type, which is a double if one of them is.
-    pub(super) fn beside(&self, literal: &Literal, beside_double: bool) -> Result<Scalar> {
+    pub(super) fn scalar(&self, literal: &Literal) -> Result<Scalar> {
         let as_double = || match literal {
             Literal::Text(text) => text.trim().parse().ok(),
             _ => literal.as_double(),
         };
-        let alone = self.scalar(literal)?;
-        Ok(match beside_double.then(as_double).flatten() {
-            Some(double) => Scalar::any_reading([alone, double.into()]),
+        let as_timestamp = || match literal {
+            Literal::Text(text) => Moment::parse(text),
+            Literal::Date { days } | Literal::OffsetDate { days, .. } => Some(Moment::midnight(*days)),
+            _ => None,
+        };
+        let double = self.has_double.then(as_double).flatten().map(Scalar::from);
+        let timestamp = self.has_timestamp.then(as_timestamp).flatten();
+        let alone = self.alone(literal)?;
+        Ok(match double.or(timestamp.map(|moment| self.moment(moment, Written::TIMESTAMP))) {
+            Some(cast) => Scalar::any_reading([alone, cast]),
             None => alone,
         })
     }
 
-    pub(super) fn scalar(&self, literal: &Literal) -> Result<Scalar> {
+    fn alone(&self, literal: &Literal) -> Result<Scalar> {
+        let date = |days| self.moment(Moment::midnight(days), Written::Date);
         Ok(match *literal {
             Literal::Null => Scalar::NULL,
             Literal::Boolean(value) => value.into(),
-            Literal::Number { unscaled, scale }
-                if scale == 0 || unscaled.unsigned_abs() < 10u128.pow(DOUBLE_DIGITS) =>
-            {
-                exact(literal)?
-            }
-            Literal::LongNumber(ref text) if !text.contains('.') => exact(literal)?,
-            Literal::Number { .. } | Literal::LongNumber(_) => long_fraction(literal)?,
+            Literal::Number { .. } | Literal::LongNumber(_) => match as_other_integers(literal) {
+                Some(double) => Scalar::any_reading([exact(literal)?, double]),
+                None => exact(literal)?,
+            },
             Literal::Double(value) => value.into(),
             Literal::Text(ref text) => self.quoted(text)?,
             Literal::Blob(ref bytes) => Scalar::binary(bytes),
             Literal::Uuid(bytes) => Scalar::uuid(bytes),
-            Literal::Date { days } => {
-                self.moment(Moment { wall: i128::from(days) * NANOS_PER_DAY, offset: None }, Written::Date)
-            }
+            Literal::Date { days } => date(days),
+            Literal::OffsetDate { days, days_in_utc } => Scalar::any_reading([days, days_in_utc].map(date)),
             Literal::Time { nanos } => {
                 Scalar::any_reading([nanos, nanos - nanos % 1000].map(|at| Scalar::time(at, TimeUnit::Nanos).or_cast()))
             }
@@ -134,11 +153,15 @@ impl<'a> Readings<'a> {
 
     /// What it may stand for in a column that is adjusted to UTC.
     fn instants(&self, moment: Moment, written: Written) -> Vec<i128> {
+        let column_zones = || self.column_zones.get_or_init(self.find_column_zones).iter();
         let mut instants = Vec::from_iter(moment.instant());
         // DuckDB drops the offset of a TIMESTAMP.
         if instants.is_empty() || matches!(written, Written::Timestamp { is_zoned: false, .. }) {
-            let zones = self.sessions.iter().chain(self.column_zones.get_or_init(self.find_column_zones));
-            instants.extend(zones.flat_map(|zone| zone.instants(moment.wall)));
+            instants.extend(self.sessions.iter().chain(column_zones()).flat_map(|zone| zone.instants(moment.wall)));
+        }
+        // DataFusion applies it, and then takes the result for a time in the column's zone.
+        if let (Some(in_utc), Written::Timestamp { has_nanos: false, .. }) = (moment.instant(), written) {
+            instants.extend(column_zones().flat_map(|zone| zone.instants(in_utc)));
         }
         distinct(instants)
     }
@@ -160,10 +183,6 @@ impl<'a> Readings<'a> {
     }
 }
 
-pub(super) fn has_double(literals: &[Literal]) -> bool {
-    literals.iter().any(|literal| matches!(literal, Literal::Double(_)))
-}
-
 fn exact(number: &Literal) -> Result<Scalar> {
     match number {
         Literal::Number { unscaled, scale } => Scalar::decimal(*unscaled, (*scale).into()),
@@ -172,16 +191,22 @@ fn exact(number: &Literal) -> Result<Scalar> {
     }
 }
 
-/// DataFusion reads a fraction as a double. It casts an integer column to doubles, and the literal to 15 places
-/// for a decimal column.
-fn long_fraction(number: &Literal) -> Result<Scalar> {
-    let double = number.as_double().filter(|double| double.is_finite()).unwrap_or_default();
-    let is_whole = matches!(*number, Literal::Number { unscaled, scale } if unscaled % 10i128.pow(scale.into()) == 0);
-    let as_double = match is_whole && double.abs() >= EXACT_INTEGERS {
-        true => double.into(),
-        false => Scalar::number(&format!("{double:.places$}", places = DOUBLE_DIGITS as usize))?,
+/// DataFusion reads a number with a point as a double. This is that reading, where it gives an integer column other
+/// rows than the exact one does.
+fn as_other_integers(number: &Literal) -> Option<Scalar> {
+    let is_whole = match number {
+        Literal::Number { unscaled, scale } if *scale > 0 && unscaled.unsigned_abs() >= 10u128.pow(DOUBLE_DIGITS) => {
+            unscaled % 10i128.pow((*scale).into()) == 0
+        }
+        Literal::LongNumber(text) if text.contains('.') => false,
+        _ => return None,
     };
-    Ok(Scalar::any_reading([exact(number)?, as_double]))
+    let double = number.as_double().filter(|double| double.fract() == 0.0 && double.abs() <= u64::MAX as f64)?;
+    if double.abs() < EXACT_INTEGERS {
+        (!is_whole).then(|| Scalar::from(double as i64))
+    } else {
+        is_whole.then(|| double.into())
+    }
 }
 
 fn distinct(mut times: Vec<i128>) -> Vec<i128> {

@@ -182,7 +182,7 @@ fn typed(data_type: &DataType, value: Option<Literal>) -> Result<Option<Literal>
     let Some(Literal::Text(text)) = value else { return Ok(None) };
     let timestamp = |is_zoned, has_nanos| Moment::parse(&text).map(|at| Literal::timestamp(at, is_zoned, has_nanos));
     let literal = match data_type {
-        DataType::Date => Moment::parse(&text).map(|moment| Literal::Date { days: moment.days() }),
+        DataType::Date => Moment::parse(&text).map(Literal::date),
         DataType::Timestamp(None, TimezoneInfo::Tz | TimezoneInfo::WithTimeZone) => timestamp(true, false),
         DataType::Timestamp(None, _) | DataType::TimestampNtz(None) | DataType::Datetime(None) => {
             timestamp(false, false)

@@ -97,6 +97,10 @@ impl Moment {
         Some(Self { wall, offset: pieces.to_numeric_offset().map(Offset::seconds) })
     }
 
+    pub(crate) fn midnight(days: i32) -> Self {
+        Self { wall: i128::from(days) * NANOS_PER_DAY, offset: None }
+    }
+
     /// Nanoseconds since 1970 in UTC, if it has an offset.
     pub(crate) fn instant(self) -> Option<i128> {
         self.offset.map(|offset| self.wall - i128::from(offset) * NANOS_PER_SECOND)
