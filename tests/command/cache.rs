@@ -1,6 +1,6 @@
 //! `--cache`: it saves reads, changes no answer, and is replaced whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::process::Stdio;
 use std::time::UNIX_EPOCH;
 
@@ -88,8 +88,8 @@ fn the_old_cache_stands_after_a_kill_or_a_full_disk() {
 
     let full = folder.run_after("trap '' XFSZ; ulimit -f 1", PRUNE).expect(0, "cannot write the cache");
     assert_eq!(full.each("keep")[FILES as usize], json!([0]));
-    assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 2, "the draft is removed");
     assert_eq!(folder.run_after("ulimit -c 0; ulimit -f 1", PRUNE).status, None);
+    assert_eq!(folder.names("."), ["footers", "t"], "no draft is left");
 
     assert_eq!(folder.read("footers"), old);
     assert_eq!(reads(&folder.run(PRUNE).expect(0, "")), 1);

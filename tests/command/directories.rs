@@ -4,8 +4,10 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use pqskip::host::{Quiet, Settings, Table};
 use serde_json::json;
 
 use crate::run::{Folder, SAMPLE, ids, longs, parquet};
@@ -23,6 +25,63 @@ fn a_directory_is_searched_as_readers_search_it() {
     symlink(folder.path("t"), folder.path("t/day=1/loop")).unwrap();
     symlink("gone", folder.path("t/.lock")).unwrap();
     assert_eq!(folder.prune("t", "id = 1").expect(0, "").each("path"), json!(data));
+}
+
+#[test]
+fn hidden_parquet_is_named_and_other_files_are_no_error() {
+    let folder = Folder::new();
+    let hidden = ["t/.old/part-0", "t/_backfill/b.parquet", "t/_c.parquet"];
+    let machinery = ["t/_delta_log/0.checkpoint.parquet", "t/_temporary/0/a.parquet", "t/_metadata"];
+    hidden.iter().chain(&machinery).chain(&["t/a.parquet", "t/part-0"]).for_each(|name| folder.write(name, ids(&[1])));
+    ["t/README.md", "t/manifest", "t/_backfill/notes"].iter().for_each(|name| folder.write(name, "not Parquet"));
+
+    let run = folder.prune("t", "id = 1").expect(0, &hidden.join(", "));
+    assert_eq!((run.each("path"), &run.json()["hidden"]), (json!(["t/a.parquet", "t/part-0"]), &json!(hidden)));
+    assert_eq!(run.stderr.lines().count(), 1);
+
+    folder.write("t/b.parquet", "not Parquet");
+    folder.write("t/part-1", &ids(&[1])[..100]);
+    assert_eq!(folder.prune("t", "id = 1").expect(1, "t/b.parquet").each("keep"), json!([[0], null, [0], null]));
+}
+
+#[test]
+fn a_glob_says_exactly_which_files() {
+    let folder = Folder::new();
+    let [c, a, b, literal, old] =
+        ["t/_c.parquet", "t/d=1/a.parquet", "t/d=2/e/b.parquet", "t/d=[1]/a.parquet", "t/old.pq"];
+    [c, a, b, literal, old, "t/_temporary/a.parquet"].iter().for_each(|name| folder.write(name, ids(&[1])));
+    folder.write("t/README", "not Parquet");
+    for (glob, expected) in [
+        ("t/*.parquet", &[c][..]),
+        ("t/**/*.parquet", &[c, a, b, literal]),
+        ("*/d=[12]", &[a, b]),
+        ("t/d=?/*.parquet", &[a]),
+        ("t/d=[1]/*", &[a]),
+        ("t/d=[1]", &[literal]),
+        ("t/*", &[c, a, b, literal, old]),
+    ] {
+        assert_eq!(folder.prune(glob, "id = 1").expect(0, "").each("path"), json!(expected), "{glob}");
+    }
+    folder.prune("t/*.orc", "id = 1").expect(1, "t/*.orc: no file matches");
+    folder.prune("t/a**b", "id = 1").expect(2, "t/a**b");
+}
+
+#[test]
+fn a_table_with_a_log_is_recognised_from_any_folder_in_it() {
+    let logs = [("_delta_log/0.json", "Delta"), ("metadata/v1.metadata.json", "Iceberg"), (".hoodie/a", "Hudi")];
+    for (log, expected) in logs.map(|(log, name)| (log, Some(name))).into_iter().chain([("metadata/a.json", None)]) {
+        let folder = Folder::new();
+        folder.write("db/t/data/d=1/a.parquet", ids(&[1]));
+        folder.write(format!("db/t/{log}"), "{}");
+        let format = |path| {
+            let table = Table::open(&[folder.path(path)], &Settings::default(), Arc::new(Quiet)).unwrap();
+            table.managed_by().unwrap().map(|(format, _)| format.to_string())
+        };
+        for path in ["db", "db/t", "db/t/data/d=1", "db/t/d*/*/*.parquet", "db/*/data/**"] {
+            assert_eq!(format(path).as_deref(), expected, "{path}");
+        }
+        assert_eq!(format("db/t/data/d=1/a.parquet"), None);
+    }
 }
 
 #[test]

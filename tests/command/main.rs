@@ -4,6 +4,7 @@
 mod cache;
 mod directories;
 mod inspect;
+mod on_disk;
 mod output;
 mod run;
 mod sql;

@@ -101,7 +101,8 @@ impl Searcher<'_> {
         };
         let enters = |location: &Location| match location.name() {
             SIDECAR_FOLDER => self.index_dir.is_none(),
-            name => !Membership::is_machinery(name) && may_match(location),
+            // A log marks its table even where a glob passes it by.
+            name => !Membership::is_machinery(name) && (may_match(location) || name == b"metadata"),
         };
         let mirror = || self.index_dir.map(|index_dir| Sidecars::in_mirror(self.store, folder, index_dir));
         let overlaps = self.index_dir.is_some_and(Location::is_remote);

@@ -9,6 +9,8 @@ use pqskip::host::store::Reads;
 #[derive(Serialize)]
 struct Document<Files> {
     files: Files,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hidden: Vec<String>,
     io: Reads,
 }
 
@@ -31,8 +33,12 @@ struct Verdict<'a> {
     detail: Option<&'a str>,
 }
 
-pub(super) fn print(reports: &[Report<'_>], io: Reads, output: &mut Output) {
-    output.json(&Document { files: Lazily(|| reports.iter().map(file)), io });
+pub(super) fn print(reports: &[Report<'_>], table: &pqskip::host::Table, output: &mut Output) {
+    output.json(&Document {
+        files: Lazily(|| reports.iter().map(file)),
+        hidden: table.hidden().iter().map(ToString::to_string).collect(),
+        io: table.store().reads(),
+    });
 }
 
 fn file<'a>(Report { path, answer }: &'a Report<'_>) -> File<'a> {

@@ -54,7 +54,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
     warn(&reports);
     let mut output = Output::new();
     if args.json {
-        json::print(&reports, opened.table.store().reads(), &mut output);
+        json::print(&reports, &opened.table, &mut output);
     } else {
         text::print(&reports, opened.table.store().reads(), &mut output);
     }
