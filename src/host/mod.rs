@@ -18,4 +18,4 @@ pub mod decode;
 
 pub use error::Failure;
 pub use observer::{Observer, Quiet};
-pub use table::{DataFile, Root, RootKind, Settings, Table, Unlisted};
+pub use table::{DataFile, Pruned, Root, RootKind, Settings, Table, Unlisted};

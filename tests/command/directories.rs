@@ -116,7 +116,7 @@ fn no_limit_on_open_files_is_hit() {
     let folder = Folder::new();
     (0..100).for_each(|file| folder.write(format!("t/{}{file}", "d/".repeat(file / 3)), ids(&[1])));
     let run = folder.run_after("ulimit -n 20", &["prune", "t", "--json", "--where", "id = 1"]).expect(0, "");
-    assert_eq!((run.each("keep"), &run.json()["io"]["rounds"]), (json!(vec![[0]; 100]), &json!(2)));
+    assert_eq!((run.each("keep"), &run.json()["io"]["rounds"]), (json!(vec![[0]; 100]), &json!(1)));
 }
 
 #[test]

@@ -6,5 +6,6 @@ mod directories;
 mod inspect;
 mod on_disk;
 mod output;
+mod partitions;
 mod run;
 mod sql;

@@ -19,7 +19,7 @@ fn the_json_has_each_verdict_and_the_reads() {
     let kept = json!({"keep": true, "reason": "may_match"});
     let verdicts =
         [&by_statistics; 4].into_iter().chain([&by_filter, &by_filter, &kept, &by_filter]).collect::<Vec<_>>();
-    let file = json!({"path": SAMPLE, "row_groups": 8, "keep": [6], "verdicts": verdicts, "warnings": []});
+    let file = json!({"path": SAMPLE, "row_groups": 8, "keep": [6], "rows": [[1200, 1400]], "verdicts": verdicts, "warnings": []});
     // The guess at the footer, and then four filters, each of 512 bytes and a header.
     assert_eq!(run.json(), json!({"files": [file], "io": {"bytes": 65_536 + 4 * 528, "reads": 5, "rounds": 2}}));
 }

@@ -47,13 +47,14 @@ fn a_listing_that_fails_is_never_an_empty_table() {
 
 #[test]
 fn a_file_replaced_in_mid_query_is_never_read_as_the_old_one() {
-    // The new file has the same size, and filters that rule out the old one's rows.
+    // The new file has the same size, and filters that rule out the old one's rows. They lie far from the footer.
+    let file = |first| ids(&Vec::from_iter(first..first + 500));
     for (replaced_at, status, keep) in [(0, 1, json!([null])), (1, 0, json!([[0]]))] {
-        put("replaced/a.parquet", ids(&[1, 2]));
+        put("replaced/a.parquet", file(1));
         let reads = AtomicUsize::new(0);
         let session = Session::with(move |request, _| {
             if request.is("GET", "a.parquet") && reads.fetch_add(1, SeqCst) == replaced_at {
-                put("replaced/a.parquet", ids(&[3, 4]));
+                put("replaced/a.parquet", file(2));
             }
             Action::Forward
         });

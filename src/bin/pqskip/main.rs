@@ -35,7 +35,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Say which row groups have to be read for a predicate, and why
+    /// Say which row groups and rows have to be read for a predicate, and why
     Prune(prune::Args),
     /// Build sidecar indexes for files, without rewriting them
     Index(index::Args),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use pqskip::host::sql::Clause;
+use pqskip::host::sql::{Clause, Context, Zone};
 use pqskip::host::store::Location;
 use pqskip::host::{Failure, Settings, Table};
 
@@ -20,6 +20,9 @@ pub(crate) struct Query {
     /// Read the predicate from FILE, or from standard input if it is -
     #[arg(long, value_name = "FILE", group = "predicate")]
     where_file: Option<PathBuf>,
+    /// Read times without an offset in ZONE, such as UTC, Europe/Paris or +01:00
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
+    time_zone: Option<Zone>,
     /// Keep the footers in FILE, so that the next run reads only those of new and changed files
     #[arg(long, value_name = "FILE")]
     cache: Option<PathBuf>,
@@ -33,7 +36,8 @@ pub(crate) struct Query {
 
 impl Query {
     pub(crate) fn open(&self) -> Result<(Table, Clause), Failure> {
-        let clause = Clause::parse(&self.sql()?)?;
+        let clause =
+            Clause::parse_with(&self.sql()?, &Context { time_zone: self.time_zone.clone(), ..Context::default() })?;
         let Self { ignore_tags, request_cost, .. } = *self;
         let table = self.paths.open(Settings {
             cache: self.cache.clone(),

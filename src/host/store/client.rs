@@ -3,14 +3,16 @@
 use std::io;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures::{StreamExt, TryStreamExt, future, stream};
+use futures::{StreamExt, TryStreamExt, stream};
 use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
 use object_store::azure::MicrosoftAzureBuilder;
 use object_store::gcp::GoogleCloudStorageBuilder;
 use object_store::http::HttpBuilder;
+use object_store::list::{PaginatedListOptions, PaginatedListResult, PaginatedListStore};
 use object_store::path::Path;
 use object_store::{
     BackoffConfig, ClientConfigKey, Error, GetOptions, GetResult, MultipartUpload, ObjectStore, ObjectStoreExt,
@@ -34,7 +36,9 @@ const RETRIES: RetryConfig = RetryConfig {
 };
 
 pub(super) struct Client {
-    store: Box<dyn ObjectStore>,
+    store: Arc<dyn ObjectStore>,
+    /// The web has none.
+    pages: Option<Arc<dyn PaginatedListStore>>,
     secrets: Secrets,
     reads: Semaphore,
 }
@@ -52,8 +56,18 @@ impl Client {
         let settings: Vec<_> =
             environment.filter(|(name, _)| is_setting(name)).chain(options.iter().cloned()).collect();
         let secrets = Secrets::of(&origin.url, &settings);
-        let store = build(origin, options).map_err(|error| io::Error::other(secrets.describe(&error)))?;
-        Ok(Self { store, secrets, reads: Semaphore::new(MAX_READS_IN_FLIGHT) })
+        // The crate would panic on making a header of it. A secret that was read from a file often ends so.
+        let breaks_a_header = |(name, value): &&(String, String)| {
+            ["token", "access_key_id", "region"].iter().any(|end| name.to_ascii_lowercase().ends_with(end))
+                && value.contains(char::is_control)
+        };
+        if let Some((name, _)) = settings.iter().find(breaks_a_header) {
+            return Err(io::Error::other(format!(
+                "cannot use {name}: it holds a line break or another control character"
+            )));
+        }
+        let (store, pages) = build(origin, options).map_err(|error| io::Error::other(secrets.describe(&error)))?;
+        Ok(Self { store, pages, secrets, reads: Semaphore::new(MAX_READS_IN_FLIGHT) })
     }
 
     pub(super) async fn stat(&self, location: &Location) -> io::Result<Object> {
@@ -99,21 +113,37 @@ impl Client {
         if bytes.len() as u64 == range.end - range.start { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
 
-    /// Every object under a folder, however deep.
-    pub(super) async fn list_all(&self, folder: &Location) -> io::Result<Vec<Object>> {
-        let listed = self.store.list(Some(&key(folder)?));
-        let objects = listed.map_ok(|meta| Object::remote(folder.with_key(meta.location.as_ref()), meta));
-        // The empty object that some tools make for a folder.
-        let files = objects.try_filter(|object| future::ready(object.location != *folder));
-        files.try_collect().await.map_err(|error| self.error(error))
+    /// The objects in a folder and, if `is_deep`, in all that lie under it.
+    pub(super) async fn list(&self, folder: &Location, is_deep: bool) -> io::Result<Vec<Object>> {
+        let mut options = PaginatedListOptions { delimiter: (!is_deep).then_some("/".into()), ..Default::default() };
+        let mut objects = Vec::new();
+        loop {
+            let page = self.list_page(folder, &options).await?;
+            let listed = page
+                .result
+                .objects
+                .into_iter()
+                .map(|meta| Object::remote(folder.with_key(meta.location.as_ref()), meta));
+            // Some tools make an empty object for a folder.
+            objects.extend(listed.filter(|object| object.location != *folder));
+            match page.page_token {
+                Some(token) if !token.is_empty() => options.page_token = Some(token),
+                _ => return Ok(objects),
+            }
+        }
     }
 
-    /// The objects directly in a folder.
-    pub(super) async fn list(&self, folder: &Location) -> io::Result<Vec<Object>> {
-        let listed = self.store.list_with_delimiter(Some(&key(folder)?)).await.map_err(|error| self.error(error))?;
-        let objects =
-            listed.objects.into_iter().map(|meta| Object::remote(folder.with_key(meta.location.as_ref()), meta));
-        Ok(objects.filter(|object| object.location != *folder).collect())
+    async fn list_page(&self, folder: &Location, options: &PaginatedListOptions) -> io::Result<PaginatedListResult> {
+        let pages = self.pages.as_ref().ok_or(io::ErrorKind::Unsupported)?;
+        let prefix = Some(format!("{}/", key(folder)?)).filter(|prefix| prefix != "/");
+        let mut retries = 0..RETRIES.max_retries;
+        loop {
+            match pages.list_paginated(prefix.as_deref(), options.clone()).await {
+                // The crate retries all else, but not a page that breaks off.
+                Err(error) if error.to_string().contains("list response body") && retries.next().is_some() => {}
+                page => return page.map_err(|error| self.error(error)),
+            }
+        }
     }
 
     pub(super) async fn put(&self, location: &Location, bytes: Bytes, mode: PutMode) -> io::Result<()> {
@@ -142,13 +172,16 @@ impl Client {
     }
 
     pub(super) fn error(&self, error: Error) -> io::Error {
+        let message = self.secrets.describe(&error);
         let kind = match error {
             Error::Precondition { .. } => return object::changed(),
             Error::NotFound { .. } => io::ErrorKind::NotFound,
             Error::PermissionDenied { .. } | Error::Unauthenticated { .. } => io::ErrorKind::PermissionDenied,
+            // The crate gives a listing's errors no kind.
+            _ if message.contains("403 Forbidden") => io::ErrorKind::PermissionDenied,
             _ => io::ErrorKind::Other,
         };
-        io::Error::new(kind, self.secrets.describe(&error))
+        io::Error::new(kind, message)
     }
 }
 
@@ -158,26 +191,38 @@ fn key(location: &Location) -> io::Result<Path> {
         .map_err(|error| invalid(error.to_string()))
 }
 
-fn build(origin: &Origin, options: &[(String, String)]) -> object_store::Result<Box<dyn ObjectStore>> {
+type Built = (Arc<dyn ObjectStore>, Option<Arc<dyn PaginatedListStore>>);
+
+fn build(origin: &Origin, options: &[(String, String)]) -> object_store::Result<Built> {
+    fn bucket(store: impl ObjectStore + PaginatedListStore) -> Built {
+        let store = Arc::new(store);
+        (store.clone(), Some(store))
+    }
+
     let url = origin.url.as_str();
     Ok(match origin.service {
         Service::S3 => {
             let builder = configure(AmazonS3Builder::from_env(), AmazonS3Builder::with_config, options)?;
-            Box::new(without_unused_certificates(builder).with_url(url).with_retry(RETRIES).build()?)
+            bucket(without_unused_certificates(builder).with_url(url).with_retry(RETRIES).build()?)
         }
         Service::Google => {
             let builder =
                 configure(GoogleCloudStorageBuilder::from_env(), GoogleCloudStorageBuilder::with_config, options)?;
-            Box::new(builder.with_url(url).with_retry(RETRIES).build()?)
+            bucket(builder.with_url(url).with_retry(RETRIES).build()?)
         }
         Service::Azure => {
             let builder = configure(MicrosoftAzureBuilder::from_env(), MicrosoftAzureBuilder::with_config, options)?;
-            Box::new(builder.with_url(url).with_retry(RETRIES).build()?)
+            bucket(builder.with_url(url).with_retry(RETRIES).build()?)
         }
         Service::Web => {
             let allow_http = (origin.url.scheme() == "http").to_string();
             let builder = HttpBuilder::new().with_config(ClientConfigKey::AllowHttp, allow_http);
-            Box::new(configure(builder, HttpBuilder::with_config, options)?.with_url(url).with_retry(RETRIES).build()?)
+            (
+                Arc::new(
+                    configure(builder, HttpBuilder::with_config, options)?.with_url(url).with_retry(RETRIES).build()?,
+                ),
+                None,
+            )
         }
     })
 }

@@ -3,9 +3,11 @@
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::io;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, mpsc};
 
 use bytes::Bytes;
+use futures::FutureExt;
 use rayon::prelude::*;
 
 use super::Store;
@@ -135,7 +137,11 @@ impl<T> Driver<T> {
         let (client, object) = (self.store.client(&object.location)?, Arc::new(object.clone()));
         for &range in ranges {
             let (client, object) = (client.clone(), object.clone());
-            let read = async move { (range, client.read(&object, range.offset..range.end()).await) };
+            let read = async move {
+                // A read that never answered would hold the decoder up for ever.
+                let bytes = AssertUnwindSafe(client.read(&object, range.offset..range.end())).catch_unwind().await;
+                (range, bytes.unwrap_or_else(|_| Err(io::Error::other("the request was abandoned"))))
+            };
             self.in_flight.insert(range, (round, self.store.network()?.start(read, self.sender.clone())));
         }
         Ok(())

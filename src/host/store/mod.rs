@@ -121,7 +121,7 @@ impl Store {
     /// The files directly in `folder`. A folder that does not exist has none.
     pub fn list(&self, folder: &Location) -> io::Result<Vec<Object>> {
         if folder.is_remote() {
-            return self.ask(folder, |client, folder| async move { client.list(&folder).await });
+            return self.ask(folder, |client, folder| async move { client.list(&folder, false).await });
         }
         let files = if_found(self.walk(folder, &|_| false))?.into_iter().flatten();
         Ok(files.filter_map(|found| if let Found::File(file) = found { Some(file) } else { None }).collect())

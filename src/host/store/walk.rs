@@ -51,7 +51,7 @@ impl Store {
     pub(crate) fn walk(&self, root: &Location, enters: &(dyn Fn(&Location) -> bool + Sync)) -> io::Result<Vec<Found>> {
         let mut found = match root.is_remote() {
             true => {
-                let objects = self.ask(root, |client, root| async move { client.list_all(&root).await })?;
+                let objects = self.ask(root, |client, root| async move { client.list(&root, true).await })?;
                 objects.into_iter().map(Found::File).collect()
             }
             false => self.walk_local(root, enters)?,

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::host::store::{Location, Object};
+use crate::predicate::Constants;
 
 /// A file that should be Parquet.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct DataFile {
     pub absolute: Location,
     /// The place in [`Table::roots`](super::Table::roots) of the path that first named it.
     pub root: usize,
+    /// The values of the partition folders in its path as the user gave it.
+    pub constants: Constants,
     /// Its own index, if it has one.
     pub sidecar: Option<Object>,
 }

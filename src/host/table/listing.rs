@@ -7,6 +7,7 @@ use super::search::{Candidate, RootKind, Search, Searcher};
 use crate::dataset::{Membership, TableFormat, starts_as_parquet};
 use crate::host::Failure;
 use crate::host::store::{Location, Object, Store, side_by_side};
+use crate::predicate::Constants;
 
 const MAGIC_BYTES: u64 = 4;
 /// The warning names this many hidden files, and counts the rest.
@@ -77,7 +78,10 @@ impl Listing {
                         None => object.location.absolute(),
                     };
                     let sidecar = sidecars.take(&object.location, searcher.index_dir);
-                    self.files.push(DataFile { object, absolute, root, sidecar });
+                    let neighbour = self.files.last().filter(|last| folder_of(&last.object) == folder_of(&object));
+                    let constants = neighbour
+                        .map_or_else(|| Constants::from_path(folder_of(&object)), |last| last.constants.clone());
+                    self.files.push(DataFile { object, absolute, root, constants, sidecar });
                 }
                 Ok((object, Membership::Hidden)) => self.hidden.push(object.location),
                 Ok(_) => {}
@@ -113,6 +117,12 @@ impl Listing {
             ));
         }
     }
+}
+
+/// A file's path up to and with its last `/`.
+fn folder_of(file: &Object) -> &[u8] {
+    let path = file.location.as_bytes();
+    &path[..memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)]
 }
 
 /// Settles each membership that depends on whether the file is Parquet.

@@ -2,12 +2,17 @@
 
 mod cache;
 mod file;
+mod footers;
 mod glob;
 mod listing;
 mod managed;
 mod places;
+mod prune;
+mod pruned;
+mod report;
 mod search;
 mod sidecars;
+mod warnings;
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -15,6 +20,7 @@ use std::sync::Arc;
 
 pub use file::{DataFile, Unlisted};
 pub use listing::Root;
+pub use pruned::Pruned;
 pub use search::RootKind;
 
 use self::cache::CacheFile;
@@ -22,8 +28,7 @@ use self::listing::Listing;
 use self::search::Searcher;
 use super::store::{Location, Object, Store};
 use super::{Failure, Observer};
-use crate::dataset::{Dataset, FileEntry};
-use crate::push::{Decoder, ReadOptions};
+use crate::push::ReadOptions;
 
 /// How to open a [`Table`].
 #[derive(Clone, Default)]
@@ -132,41 +137,6 @@ impl Table {
     pub fn sidecar_location(&self, file: &DataFile) -> crate::Result<Location> {
         places::sidecar_location(&file.object.location, self.index_dir.as_ref())
     }
-
-    /// Reads every footer that the cache does not hold, and updates the cache. Its files are these, in order.
-    pub fn dataset(&self) -> Result<Dataset, Failure> {
-        let entries = self.files().iter().map(entry).collect();
-        let decoder = Dataset::decoder(entries, self.cache.as_ref().and_then(CacheFile::bytes), &self.read_options());
-        let dataset = self.run(decoder.map_err(Failure::failed)?, "reading footers")?;
-        if let Some(cache) = &self.cache {
-            dataset.cache_warning().inspect(|warning| cache.warn(&self.store, warning));
-            if !dataset.cache_is_current() {
-                cache.replace(&self.store, dataset.encode_cache(), self.files().iter().map(|file| &file.object));
-            }
-        }
-        Ok(dataset)
-    }
-
-    /// Drives a decoder over its files and their indexes, and tells the observer that it is `doing` so.
-    pub fn run<T>(&self, decoder: Decoder<T>, doing: &'static str) -> Result<T, Failure> {
-        let (observer, total, mut done) = (self.store.observer(), self.files().len() as u64, 0);
-        let sources = |source: u64| {
-            if (done + 1..total).contains(&(source / 2)) {
-                done = source / 2;
-                observer.progress(doing, done, total);
-            }
-            self.source(source)
-        };
-        let result = self.store.run_over(decoder, sources);
-        observer.progress(doing, total, total);
-        result.map_err(|error| self.store.check_cancelled().err().unwrap_or_else(|| Failure::failed(error)))
-    }
-
-    /// The file for a source's number, in a decoder over all its files.
-    pub fn source(&self, source: u64) -> Option<&Object> {
-        let file = self.files().get(usize::try_from(source / 2).ok()?)?;
-        if source.is_multiple_of(2) { Some(&file.object) } else { file.sidecar.as_ref() }
-    }
 }
 
 impl std::fmt::Debug for Table {
@@ -176,11 +146,4 @@ impl std::fmt::Debug for Table {
             .field("files", &self.files().len())
             .finish_non_exhaustive()
     }
-}
-
-/// The cache's key is the absolute path, since a relative one names another file from another directory.
-fn entry(file: &DataFile) -> FileEntry {
-    let mut entry = FileEntry::new(file.absolute.as_bytes(), file.object.size, file.object.tags());
-    entry.sidecar_size = file.sidecar.as_ref().map(|sidecar| sidecar.size);
-    entry
 }

@@ -34,9 +34,11 @@ impl Sidecars {
     }
 
     pub(super) fn add(&mut self, store: &Store, found: Found) {
-        use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+        use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound, PermissionDenied};
         match found {
             Found::File(sidecar) => _ = self.0.insert(normal(&sidecar.location), sidecar),
+            // A bucket says the same of a missing object to a user who may not list it.
+            Found::Failed(location, error) if location.is_remote() && error.kind() == PermissionDenied => {}
             Found::Failed(location, error) if !matches!(error.kind(), NotFound | NotADirectory | InvalidFilename) => {
                 store.observer().warning(&format!("{location}: the sidecar index is ignored: {error}"));
             }
