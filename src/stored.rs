@@ -125,3 +125,23 @@ impl postcard::ser_flavors::Flavor for Appending<'_> {
 pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<(T, &'a [u8])> {
     postcard::take_from_bytes(bytes).map_err(|cause| error!(Corrupt, "stored data does not decode: {cause}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_version_up_to_its_own_is_read() {
+        let format = |version| Format { name: "sample", magic: *b"PQSKIPXX", version, max_body_bytes: 1 };
+        let frame = |version| format(version).frame(|body| append(body, &7u8)).unwrap();
+        for version in [1, 2] {
+            let frame = frame(version);
+            assert_eq!(format(2).recognize(&frame), Recognized::Readable);
+            assert_eq!((format(2).version_of(&frame), format(2).body(&frame)), (Ok(version), Ok(&[7][..])));
+        }
+        assert_eq!(format(2).recognize(&frame(3)), Recognized::Newer);
+        assert_eq!(format(2).body(&frame(3)).unwrap_err().kind(), crate::ErrorKind::Unsupported);
+        assert_eq!(format(2).recognize(b"PQSKIPXX"), Recognized::Readable);
+        assert_eq!(format(2).recognize(b"PQSKIPYY\x01\0\0\0"), Recognized::Foreign);
+    }
+}

@@ -52,10 +52,8 @@ fn a_cached_footer_says_all_that_the_file_does() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn the_footers_of_other_writers_survive_the_cache() {
-    let folders = ["corpus/files", "corpus/apache", "odd-files"].map(|folder| format!("../shared/{folder}"));
-    let files = folders.iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let files = std::fs::read_dir("tests/writers/files").unwrap();
     let store = Store::of(files.map(|file| std::fs::read(file.unwrap().path()).unwrap()));
     assert!(store.open().files().iter().filter(|file| file.footer().is_ok()).count() > 25);
     assert_footers_survive(&store);

@@ -72,26 +72,15 @@ fn it_agrees_with_the_parquet_crate() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn it_agrees_with_the_parquet_crate_on_every_shared_file_that_both_read() {
-    let mut compared = 0;
-    for folder in ["corpus/files", "corpus/apache", "odd-files"] {
-        for entry in fs::read_dir(format!("{}/../shared/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
-            let path = entry.unwrap().path();
-            let file = Bytes::from(fs::read(&path).unwrap());
-            // Ours goes first, since a deep schema overflows the parquet crate's stack.
-            let Ok(ours) = Footer::from_file(file.clone()) else {
-                assert_ne!(folder, "corpus/files", "{path:?} is an ordinary file");
-                continue;
-            };
-            if let Ok(theirs) = ParquetMetaDataReader::new().parse_and_finish(&file) {
-                println!("{path:?}");
-                assert_agree(&ours, &theirs);
-                compared += 1;
-            }
-        }
+fn it_agrees_with_the_parquet_crate_on_the_files_of_other_writers() {
+    let paths = fs::read_dir("tests/writers/files").unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "parquet")).collect();
+    assert!(paths.len() > 50);
+    for path in paths {
+        println!("{path:?}");
+        let file = Bytes::from(fs::read(path).unwrap());
+        assert_agree(&footer(&file), &ParquetMetaDataReader::new().parse_and_finish(&file).unwrap());
     }
-    assert!(compared >= 40, "only {compared} files were compared");
 }
 
 #[test]
