@@ -29,7 +29,7 @@ pub(crate) use logical_type::Annotation;
 pub use logical_type::{ColumnType, LogicalType};
 pub(crate) use packed::PackedFooter;
 pub(crate) use page_index::{ColumnIndex, NoPageIndex};
-pub use page_locations::{PageLocation, PageLocations};
+pub(crate) use page_locations::PageLocation;
 pub use schema::{ArrowSchema, Leaf, Schema};
 pub(crate) use schema::{Order, write_path};
 pub(crate) use schema_source::{SchemaPool, SchemaSource};

@@ -8,28 +8,28 @@ use crate::thrift::{self, Malformed, Reader};
 
 /// One data page.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PageLocation {
+pub(crate) struct PageLocation {
     /// Its bytes in the file, header included.
-    pub bytes: Range<u64>,
+    pub(crate) bytes: Range<u64>,
     /// Its rows, counted from the file's first.
-    pub rows: Range<u64>,
+    pub(crate) rows: Range<u64>,
 }
 
 /// The pages of one column chunk. Together they cover each of its bytes and each of its rows once.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PageLocations {
+pub(crate) struct PageLocations {
     chunk_start: u64,
     pages: Vec<PageLocation>,
 }
 
 impl PageLocations {
     /// The data pages, in order. There is at least one.
-    pub fn pages(&self) -> &[PageLocation] {
+    pub(crate) fn pages(&self) -> &[PageLocation] {
         &self.pages
     }
 
     /// The bytes of the dictionary page, which a reader needs along with any data page.
-    pub fn dictionary(&self) -> Option<Range<u64>> {
+    pub(crate) fn dictionary(&self) -> Option<Range<u64>> {
         Some(self.chunk_start..self.pages[0].bytes.start).filter(|bytes| !bytes.is_empty())
     }
 }

@@ -2,7 +2,7 @@
 //! schema.
 
 use pqskip::Bytes;
-use pqskip::dataset::{Dataset, FileEntry};
+use pqskip::dataset::{Dataset, File, FileEntry};
 use pqskip::footer::{ArrowSchema, FileTags, Footer};
 use pqskip::push::{Range, ReadOptions};
 
@@ -34,9 +34,11 @@ fn it_gives_the_footers_that_the_files_have() {
 }
 
 #[test]
-fn what_format_1_left_out_stays_unknown_in_format_2() {
-    let rewritten = open(&open(include_bytes!("footers.cache")).encode_cache().unwrap());
-    let [old, new] = [0, 1].map(|file| rewritten.files()[file].footer().unwrap().schema().arrow_schema());
-    assert!(rewritten.files().iter().all(|file| file.is_from_cache()));
-    assert!(old == ArrowSchema::Unknown && matches!(new, ArrowSchema::Base64(_)));
+fn a_footer_of_format_1_serves_until_the_cache_is_written_again() {
+    let knows_all = |file: &File| file.footer().unwrap().schema().arrow_schema() != ArrowSchema::Unknown;
+    let states =
+        |dataset: &Dataset| [0, 1].map(|at| (dataset.files()[at].is_from_cache(), knows_all(&dataset.files()[at])));
+    let old = open(include_bytes!("footers.cache"));
+    assert_eq!((states(&old), old.cache_is_current()), ([(true, false), (false, true)], false));
+    assert_eq!(states(&open(&old.encode_cache().unwrap())), [(false, true), (true, true)]);
 }

@@ -74,8 +74,8 @@ fn columns_break_their_pages_at_different_rows() {
 fn locations_must_cover_the_rows_and_the_bytes_of_their_chunk() {
     assert_pages(&file(x(), chunk(counting())), eq(15), &[1]);
     let first_rows = [&[][..], &[1, 10, 20], &[0, 10, 10], &[0, 20, 10], &[0, 10, 30], &[0, -1, 20]];
-    let misplacings: [fn(i64, i32) -> (i64, i32); 5] = [
-        |at, size| (at, size - 1),
+    let misplacings: [fn(_, _) -> _; 5] = [
+        |at: i64, size: i32| (at, size - 1),
         |at, size| (at, size + 1),
         |at, size| (at + 1, size),
         |_, size| (4, size),

@@ -83,7 +83,12 @@ pub(crate) fn recognize_cache(head: &[u8]) -> Recognized {
 
 fn is_worth_storing(entry: &FileEntry, footer: &Result<Footer>) -> bool {
     let has_tags = entry.tags.same_version(&entry.tags).is_some();
-    has_tags && footer.as_ref().err().is_none_or(|error| lasting_error_number(error).is_some())
+    has_tags
+        && match footer {
+            // Stored again, it would lack its page indexes for good.
+            Ok(footer) => !footer.is_from_first_cache_format(),
+            Err(error) => lasting_error_number(error).is_some(),
+        }
 }
 
 fn lasting_error_number(error: &Error) -> Option<u8> {

@@ -39,8 +39,9 @@ fn read(
     loaded: &mut [Option<Result<Footer>>],
 ) -> Result<bool> {
     let mut rest = FORMAT.body(cache)?;
-    let mut shared = Shared::read(&mut rest, FORMAT.version_of(cache)?)?;
-    let (mut finder, mut name, mut is_current) = (Finder { listing, next: 0, by_name: None }, Vec::new(), true);
+    let version = FORMAT.version_of(cache)?;
+    let (mut shared, mut is_current) = (Shared::read(&mut rest, version)?, version == FORMAT.version);
+    let (mut finder, mut name) = (Finder { listing, next: 0, by_name: None }, Vec::new());
     while !rest.is_empty() {
         let record: Record<'_> = next(&mut rest)?;
         ensure!(usize::from(record.name_shared) <= name.len(), Corrupt, "a name continues one that is too short");
