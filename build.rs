@@ -1,4 +1,4 @@
-//! Gives the shared library its platform's versioned name.
+//! Gives the shared library its platform's versioned name, and only pqskip's exports.
 
 use std::env;
 
@@ -12,5 +12,7 @@ fn main() {
         println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libpqskip.1.dylib");
     } else if target("FAMILY") == "unix" {
         println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libpqskip.so.1");
+        // A dependency of the `host` feature has C exports of its own.
+        println!("cargo::rustc-cdylib-link-arg=-Wl,--exclude-libs,ALL");
     }
 }

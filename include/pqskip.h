@@ -58,6 +58,9 @@ typedef struct pqskip_chunk_builder pqskip_chunk_builder;
 // Threads may share it.
 typedef struct pqskip_column pqskip_column;
 
+// The columns that have one value in all of a file. Let the files of a folder share one. Threads may share it.
+typedef struct pqskip_constants pqskip_constants;
+
 // The footers of many files. It owns its bytes. Threads may share it.
 //
 // Files are numbered as in the listing. In a dataset's decoders, file `i` is source `2 * i`, and its sidecar is source
@@ -75,6 +78,11 @@ typedef struct pqskip_decoder pqskip_decoder;
 
 // A failure's code and cause. Threads may share it.
 typedef struct pqskip_error pqskip_error;
+
+// Files to prune, whose footers are read only when they are needed, and then kept. Threads may share it.
+//
+// In its decoders, file `i` of the listing is source `2 * i`, and its sidecar is source `2 * i + 1`.
+typedef struct pqskip_file_set pqskip_file_set;
 
 // The tags that bind a sidecar or a cached footer to one version of a file, since an edit can leave its size and
 // footer as they were. The ETag decides where both sides have one, else the mtime; with neither in common, what was
@@ -107,6 +115,12 @@ typedef struct pqskip_predicate pqskip_predicate;
 // How a decoder shapes its requests. No option changes a result. A decoder copies them when it is made, and takes
 // NULL for the defaults. Threads may share it.
 typedef struct pqskip_read_options pqskip_read_options;
+
+// A prune, as you ask for it. Threads may share it.
+//
+// By default it covers the whole file, with every kind of evidence. A row is in scope if each call that narrows it
+// includes the row. Nothing is read for the others, and a row group with none in scope is skipped.
+typedef struct pqskip_request pqskip_request;
 
 // A split-block bloom filter, bit for bit as the Parquet format defines it. Threads may share it.
 //
@@ -204,6 +218,17 @@ typedef int32_t pqskip_index_kind;
 // Why a row group is skipped or kept: one of the `PQSKIP_REASON_` constants. Later releases may add some, so ask
 // `pqskip_verdicts_keeps` what to read.
 typedef int32_t pqskip_reason;
+
+// Some rows of a file, counted from its first.
+typedef struct {
+  // The first of them.
+  uint64_t start;
+  // The one after the last.
+  uint64_t end;
+} pqskip_row_range;
+
+// Kinds of evidence: `PQSKIP_EVIDENCE_` constants, joined with |.
+typedef uint32_t pqskip_evidence;
 
 // One of the `PQSKIP_FILE_` constants.
 typedef int32_t pqskip_file_property;
@@ -497,6 +522,21 @@ typedef int32_t pqskip_filter_status;
 
 // Skipped: the request leaves it out.
 #define PQSKIP_REASON_OUT_OF_SCOPE 14
+
+// Values that the whole file has.
+#define PQSKIP_EVIDENCE_CONSTANTS 1
+
+// pqskip's own index, of the table or in a sidecar.
+#define PQSKIP_EVIDENCE_INDEX 2
+
+// Each chunk's bounds and counts, in the footer.
+#define PQSKIP_EVIDENCE_STATISTICS 4
+
+// The file's own bloom filters.
+#define PQSKIP_EVIDENCE_BLOOM_FILTERS 8
+
+// Each page's bounds and counts.
+#define PQSKIP_EVIDENCE_PAGE_INDEX 16
 
 // Its size, as listed.
 #define PQSKIP_FILE_SIZE 0
@@ -1203,8 +1243,53 @@ pqskip_status pqskip_footer_find_leaf(const pqskip_footer *footer,
                                       size_t *leaf,
                                       pqskip_error **error);
 
+// Names a column by its field id, as Iceberg does. A file that has no ids is kept.
+pqskip_status pqskip_column_from_field_id(int32_t id, pqskip_column **out, pqskip_error **error);
+
+// Names the value that `map` has for `key`, which any test takes. It is null where the map lacks the key.
+pqskip_status pqskip_column_map_value(const pqskip_column *map,
+                                      const pqskip_scalar *key,
+                                      pqskip_column **out,
+                                      pqskip_error **error);
+
+// Names a field of the struct `parent`, which may be a map's value.
+pqskip_status pqskip_column_field(const pqskip_column *parent,
+                                  const char *name,
+                                  size_t length,
+                                  pqskip_column **out,
+                                  pqskip_error **error);
+
 // Frees a column.
 void pqskip_column_free(pqskip_column *column);
+
+// Takes the values that the folders of `path` give, as in "logs/day=2026-01-03/part-0.parquet". An empty path gives
+// none.
+//
+// Names and values are percent-decoded, and `__HIVE_DEFAULT_PARTITION__` is null. A value has no type, so a prune
+// keeps for each that it could have. Where a file stores the column too, it keeps for either value.
+pqskip_status pqskip_constants_from_path(const char *path, size_t length, pqskip_constants **out, pqskip_error **error);
+
+// Says that `column` is `value` in every row, whatever the file stores.
+pqskip_status pqskip_constants_set(pqskip_constants *constants,
+                                   const pqskip_column *column,
+                                   const pqskip_scalar *value,
+                                   pqskip_error **error);
+
+// Says that `column` is `value` in every row if the file lacks it. With a null, files that are older than a column are
+// skipped by any comparison of it.
+pqskip_status pqskip_constants_set_if_missing(pqskip_constants *constants,
+                                              const pqskip_column *column,
+                                              const pqskip_scalar *value,
+                                              pqskip_error **error);
+
+// Whether a file with these constants may have a row that matches, if it stores no column that a folder names.
+pqskip_status pqskip_constants_may_match(const pqskip_constants *constants,
+                                         const pqskip_predicate *predicate,
+                                         uint8_t *keep,
+                                         pqskip_error **error);
+
+// Frees constants.
+void pqskip_constants_free(pqskip_constants *constants);
 
 // `column op value`.
 pqskip_status pqskip_predicate_compare(const pqskip_column *column,
@@ -1261,6 +1346,25 @@ pqskip_status pqskip_predicate_or(const pqskip_predicate *const *children,
 
 // `NOT child`: true where `child` is false, and not where it is NULL.
 pqskip_status pqskip_predicate_not(const pqskip_predicate *child, pqskip_predicate **out, pqskip_error **error);
+
+// The list `column` has an element equal to one of `values`.
+pqskip_status pqskip_predicate_list_overlaps(const pqskip_column *column,
+                                             const pqskip_scalar_list *values,
+                                             pqskip_predicate **out,
+                                             pqskip_error **error);
+
+// The map `column` has this key. To test its value, use `pqskip_column_map_value`.
+pqskip_status pqskip_predicate_map_has_key(const pqskip_column *column,
+                                           const pqskip_scalar *key,
+                                           pqskip_predicate **out,
+                                           pqskip_error **error);
+
+// One of `children`, where which one depends on the engine. A row is kept if any of them may be true or, under a NOT,
+// false.
+pqskip_status pqskip_predicate_any_reading(const pqskip_predicate *const *children,
+                                           size_t count,
+                                           pqskip_predicate **out,
+                                           pqskip_error **error);
 
 // Frees a predicate.
 void pqskip_predicate_free(pqskip_predicate *predicate);
@@ -1322,6 +1426,18 @@ pqskip_status pqskip_predicate_requires_literal(const pqskip_column *column,
                                                 int32_t ignore_case,
                                                 pqskip_predicate **out,
                                                 pqskip_error **error);
+
+// The regular expression `pattern`, in UTF-8, matches somewhere in `column` or, with `whole`, matches all of it.
+//
+// It prunes by the literals that every match holds. What RE2, Java and Rust read differently requires nothing, and so
+// does a pattern that does not parse. Its negation keeps every row.
+pqskip_status pqskip_predicate_regex(const pqskip_column *column,
+                                     const char *pattern,
+                                     size_t length,
+                                     int32_t whole,
+                                     int32_t ignore_case,
+                                     pqskip_predicate **out,
+                                     pqskip_error **error);
 
 // SQL's NULL. A comparison with it is neither true nor false.
 pqskip_status pqskip_scalar_null(pqskip_scalar **out, pqskip_error **error);
@@ -1497,6 +1613,14 @@ pqskip_status pqskip_file_tags_new(const int64_t *mtime_ms,
                                    pqskip_file_tags **out,
                                    pqskip_error **error);
 
+// Makes the tags of a local file from what `stat` says of it, with links followed. Times are in microseconds since
+// 1970. Every host uses this, so that each believes the others' indexes.
+pqskip_status pqskip_file_tags_of_local_file(uint64_t inode,
+                                             int64_t modified_us,
+                                             int64_t changed_us,
+                                             pqskip_file_tags **out,
+                                             pqskip_error **error);
+
 // Frees tags.
 void pqskip_file_tags_free(pqskip_file_tags *tags);
 
@@ -1637,6 +1761,55 @@ pqskip_status pqskip_sbbf_check_scalar(const pqskip_sbbf *filter,
 // A reason's name, such as "no_filter", as the command's JSON has it. It lasts as long as the library is loaded.
 pqskip_status pqskip_reason_name(pqskip_reason reason, pqskip_slice *out, pqskip_error **error);
 
+// Asks which rows may match `predicate`.
+pqskip_status pqskip_request_new(const pqskip_predicate *predicate, pqskip_request **out, pqskip_error **error);
+
+// Covers only these row groups. One that the file does not have fails the decoder.
+pqskip_status pqskip_request_set_row_groups(pqskip_request *request,
+                                            const size_t *row_groups,
+                                            size_t count,
+                                            pqskip_error **error);
+
+// Covers only the row groups whose middle byte lies within these bytes, so that splits which tile a file share its row
+// groups out. If your engine shares them out by its own rule, name them instead.
+pqskip_status pqskip_request_set_split(pqskip_request *request, uint64_t offset, uint64_t length, pqskip_error **error);
+
+// Covers only these rows, such as those that an earlier prune kept. They may come in any order, and overlap.
+pqskip_status pqskip_request_set_rows(pqskip_request *request,
+                                      const pqskip_row_range *ranges,
+                                      size_t count,
+                                      pqskip_error **error);
+
+// Uses only these kinds of evidence, so that your engine can leave out what it does itself.
+pqskip_status pqskip_request_set_evidence(pqskip_request *request, pqskip_evidence kinds, pqskip_error **error);
+
+// Gives the values that every row of the file has.
+pqskip_status pqskip_request_set_constants(pqskip_request *request,
+                                           const pqskip_constants *constants,
+                                           pqskip_error **error);
+
+// Says that the file has a sidecar, which is source 1. The arguments are as in `pqskip_decoder_for_indexed_prune`.
+pqskip_status pqskip_request_set_sidecar(pqskip_request *request,
+                                         uint64_t sidecar_size,
+                                         const pqskip_file_tags *tags,
+                                         int32_t ignore_tags,
+                                         pqskip_error **error);
+
+// Binds each sidecar to its file by size and footer alone, for data that was copied along with its sidecars.
+pqskip_status pqskip_request_ignore_tags(pqskip_request *request, pqskip_error **error);
+
+// Makes a decoder that tells which rows of a file, which is source 0, may match. Its result is verdicts.
+//
+// Damage and failed reads do not fail it: whatever rested on them is kept, with a warning.
+pqskip_status pqskip_decoder_for_request(const pqskip_request *request,
+                                         const pqskip_footer *footer,
+                                         const pqskip_read_options *options,
+                                         pqskip_decoder **out,
+                                         pqskip_error **error);
+
+// Frees a request.
+void pqskip_request_free(pqskip_request *request);
+
 // Makes a decoder that tells which row groups of a file, which is source 0, cannot match `predicate`. It uses the
 // statistics, and reads from the file's bloom filters only for the row groups that those leave in doubt.
 //
@@ -1695,6 +1868,25 @@ pqskip_status pqskip_verdicts_warning(const pqskip_verdicts *verdicts,
                                       size_t index,
                                       pqskip_slice *out,
                                       pqskip_error **error);
+
+// The rows of the file that may match, sorted. They last as long as the verdicts. On failure, one range has every row.
+pqskip_status pqskip_verdicts_rows(const pqskip_verdicts *verdicts,
+                                   const pqskip_row_range **ranges,
+                                   size_t *count,
+                                   pqskip_error **error);
+
+// The same for one row group. They are still counted from the file's first row.
+pqskip_status pqskip_verdicts_row_group_rows(const pqskip_verdicts *verdicts,
+                                             size_t row_group,
+                                             const pqskip_row_range **ranges,
+                                             size_t *count,
+                                             pqskip_error **error);
+
+// 1 if each of a row group's kept rows is sure to match, so that you need not filter them.
+pqskip_status pqskip_verdicts_every_row_matches(const pqskip_verdicts *verdicts,
+                                                size_t row_group,
+                                                uint8_t *out,
+                                                pqskip_error **error);
 
 // Frees verdicts.
 void pqskip_verdicts_free(pqskip_verdicts *verdicts);
@@ -1877,6 +2069,53 @@ pqskip_status pqskip_dataset_verdicts_file(const pqskip_dataset_verdicts *verdic
 // Frees a dataset's verdicts.
 void pqskip_dataset_verdicts_free(pqskip_dataset_verdicts *verdicts);
 
+// Takes the files of `listing`, and those of their footers that `cache`, the bytes of an earlier
+// `pqskip_file_set_encode_cache` or none, still holds. It reads nothing.
+pqskip_status pqskip_file_set_new(const pqskip_listing *listing,
+                                  const uint8_t *cache,
+                                  size_t cache_length,
+                                  pqskip_file_set **out,
+                                  pqskip_error **error);
+
+// Makes a decoder that prunes every file. It is ready once for each file, in no fixed order, and then finished.
+//
+// Each file goes at its own pace: once its ranges have come, a decode adds its next ones to those that are still
+// unanswered. No footer is read of a file that its constants or the index rule out, and none at all if the request
+// uses only those two. The request's constants apply to every file; a scope, a sidecar or an index in it is refused.
+pqskip_status pqskip_decoder_for_file_set_prune(const pqskip_file_set *files,
+                                                const pqskip_request *request,
+                                                const pqskip_read_options *options,
+                                                pqskip_decoder **out,
+                                                pqskip_error **error);
+
+// Takes one file's answer. `keep` says whether any of it has to be read. `verdicts` say which part; they are NULL
+// where its row groups are not known, and then a kept file is read whole. For an unreadable file it gives `file`, and
+// fails with that file's error. On any other failure, `file` is `SIZE_MAX`.
+pqskip_status pqskip_decoder_take_file_verdicts(pqskip_decoder *decoder,
+                                                size_t *file,
+                                                uint8_t *keep,
+                                                pqskip_verdicts **verdicts,
+                                                pqskip_error **error);
+
+// A file's footer. It fails with the file's own error if that is unreadable, and with `PQSKIP_ERROR_INVALID_STATE` if
+// it has been neither cached nor read.
+pqskip_status pqskip_file_set_footer(const pqskip_file_set *files,
+                                     size_t file,
+                                     pqskip_footer **out,
+                                     pqskip_error **error);
+
+// A cache of the footers that are known so far.
+pqskip_status pqskip_file_set_encode_cache(const pqskip_file_set *files, pqskip_buffer **out, pqskip_error **error);
+
+// 1 if the cache that the set was made with holds just what a new one would, so that it need not be written.
+pqskip_status pqskip_file_set_cache_is_current(const pqskip_file_set *files, uint8_t *out, pqskip_error **error);
+
+// Why the cache that the set was made with was ignored, or an empty slice. It lasts as long as the set.
+pqskip_status pqskip_file_set_cache_warning(const pqskip_file_set *files, pqskip_slice *out, pqskip_error **error);
+
+// Frees a set of files.
+void pqskip_file_set_free(pqskip_file_set *files);
+
 // Makes an empty listing.
 pqskip_status pqskip_listing_new(pqskip_listing **out, pqskip_error **error);
 
@@ -1890,6 +2129,12 @@ pqskip_status pqskip_listing_add(pqskip_listing *listing,
                                  const pqskip_file_tags *tags,
                                  const uint64_t *sidecar_size,
                                  pqskip_error **error);
+
+// Gives the values that every row of a file has.
+pqskip_status pqskip_listing_set_constants(pqskip_listing *listing,
+                                           size_t file,
+                                           const pqskip_constants *constants,
+                                           pqskip_error **error);
 
 // Frees a listing.
 void pqskip_listing_free(pqskip_listing *listing);

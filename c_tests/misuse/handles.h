@@ -72,6 +72,20 @@ MAKER(pqskip_index, {
 })
 
 MAKER(pqskip_listing, OK(pqskip_listing_new(&made, &error)))
+MAKER(pqskip_constants, OK(pqskip_constants_from_path(TEXT("day=1/x"), &made, &error)))
+
+MAKER(pqskip_request, {
+    pqskip_predicate *predicate = make_pqskip_predicate();
+    OK(pqskip_request_new(predicate, &made, &error));
+    pqskip_predicate_free(predicate);
+})
+
+MAKER(pqskip_file_set, {
+    pqskip_listing *listing = make_pqskip_listing();
+    OK(pqskip_file_set_new(listing, NULL, 0, &made, &error));
+    pqskip_listing_free(listing);
+})
+
 MAKER(pqskip_dataset, made = dataset_of(sources, sample_tags))
 
 MAKER(pqskip_dataset_verdicts, {

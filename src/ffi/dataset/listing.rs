@@ -4,12 +4,18 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use crate::dataset::FileEntry;
+use crate::error::error;
 use crate::ffi::boundary::{array, call, create, free, pqskip_error, pqskip_status, required};
 use crate::ffi::index::file_tags::pqskip_file_tags;
-use crate::memory;
+use crate::ffi::predicate::constants::pqskip_constants;
+use crate::{Result, memory};
 
 /// The files of a dataset, numbered from 0 in the order in which you add them. Threads may share it.
 pub struct pqskip_listing(pub(crate) Vec<FileEntry>);
+
+fn entry_of(listing: Option<&mut pqskip_listing>, file: usize) -> Result<&mut FileEntry> {
+    required(listing, "listing")?.0.get_mut(file).ok_or_else(|| error!(OutOfRange, "there is no file {file}"))
+}
 
 /// Makes an empty listing.
 #[unsafe(no_mangle)]
@@ -40,6 +46,20 @@ pub unsafe extern "C" fn pqskip_listing_add(
         FileEntry::check(entries.len(), name)?;
         let tags = tags.map(|tags| tags.0.clone()).unwrap_or_default();
         memory::push(entries, FileEntry { sidecar_size: sidecar_size.copied(), ..FileEntry::new(name, size, tags) })
+    })
+}
+
+/// Gives the values that every row of a file has.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_listing_set_constants(
+    listing: Option<&mut pqskip_listing>,
+    file: usize,
+    constants: Option<&pqskip_constants>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    call(error, || {
+        entry_of(listing, file)?.constants = required(constants, "constants")?.0.clone();
+        Ok(())
     })
 }
 

@@ -7,4 +7,5 @@ mod drift;
 mod notes;
 mod verdicts;
 
+mod file_set;
 mod listing;

@@ -78,7 +78,7 @@ pub extern "C" fn pqskip_dataset_verdicts_file(
     out: Option<&mut MaybeUninit<*mut pqskip_verdicts>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    create(out, error, || answer_for(verdicts, file)?.clone().map(pqskip_verdicts))
+    create(out, error, || answer_for(verdicts, file)?.clone().map(pqskip_verdicts::new))
 }
 
 /// Frees a dataset's verdicts.

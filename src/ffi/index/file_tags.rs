@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use crate::Result;
 use crate::ffi::boundary::{create, free, pqskip_error, pqskip_status, required, text};
-use crate::footer::FileTags;
+use crate::footer::{FileTags, LocalFile};
 
 /// The tags that bind a sidecar or a cached footer to one version of a file, since an edit can leave its size and
 /// footer as they were. The ETag decides where both sides have one, else the mtime; with neither in common, what was
@@ -32,6 +32,19 @@ pub unsafe extern "C" fn pqskip_file_tags_new(
         let etag = unsafe { text(etag, etag_length, "etag") }?;
         Ok(pqskip_file_tags(FileTags { mtime_ms: mtime_ms.copied(), etag: (!etag.is_empty()).then(|| etag.into()) }))
     })
+}
+
+/// Makes the tags of a local file from what `stat` says of it, with links followed. Times are in microseconds since
+/// 1970. Every host uses this, so that each believes the others' indexes.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_file_tags_of_local_file(
+    inode: u64,
+    modified_us: i64,
+    changed_us: i64,
+    out: Option<&mut MaybeUninit<*mut pqskip_file_tags>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    create(out, error, || Ok(pqskip_file_tags(LocalFile { inode, modified_us, changed_us }.tags())))
 }
 
 /// Frees tags.

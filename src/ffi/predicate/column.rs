@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+use super::scalar::{pqskip_scalar, scalar_of};
 use crate::ffi::boundary::{answer, array, create, free, pqskip_error, pqskip_slice, pqskip_status, required, text};
 use crate::ffi::footer::file::{footer_of, pqskip_footer};
 use crate::predicate::Column;
@@ -58,6 +59,40 @@ pub extern "C" fn pqskip_footer_find_leaf(
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
     answer(leaf, usize::MAX, error, || Ok(column_of(column)?.find_leaf(footer_of(footer)?.schema())?.index()))
+}
+
+/// Names a column by its field id, as Iceberg does. A file that has no ids is kept.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_column_from_field_id(
+    id: i32,
+    out: Option<&mut MaybeUninit<*mut pqskip_column>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    create(out, error, || Ok(pqskip_column(Column::by_field_id(id))))
+}
+
+/// Names the value that `map` has for `key`, which any test takes. It is null where the map lacks the key.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_column_map_value(
+    map: Option<&pqskip_column>,
+    key: Option<&pqskip_scalar>,
+    out: Option<&mut MaybeUninit<*mut pqskip_column>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    create(out, error, || column_of(map)?.map_value(scalar_of(key, "key")?).map(pqskip_column))
+}
+
+/// Names a field of the struct `parent`, which may be a map's value.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqskip_column_field(
+    parent: Option<&pqskip_column>,
+    name: *const c_char,
+    length: usize,
+    out: Option<&mut MaybeUninit<*mut pqskip_column>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    // SAFETY: the header's conventions.
+    create(out, error, || column_of(parent)?.field(unsafe { text(name, length, "name") }?).map(pqskip_column))
 }
 
 /// Frees a column.

@@ -172,6 +172,41 @@ pub extern "C" fn pqskip_predicate_not(
     make(out, error, || required(child, "child")?.0.clone().negate())
 }
 
+/// The list `column` has an element equal to one of `values`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_predicate_list_overlaps(
+    column: Option<&pqskip_column>,
+    values: Option<&pqskip_scalar_list>,
+    out: Option<&mut MaybeUninit<*mut pqskip_predicate>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    make(out, error, || Ok(Predicate::list_overlaps(column_of(column)?, scalar_list_of(values)?)))
+}
+
+/// The map `column` has this key. To test its value, use `pqskip_column_map_value`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_predicate_map_has_key(
+    column: Option<&pqskip_column>,
+    key: Option<&pqskip_scalar>,
+    out: Option<&mut MaybeUninit<*mut pqskip_predicate>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    make(out, error, || Ok(Predicate::map_has_key(column_of(column)?, scalar_of(key, "key")?)))
+}
+
+/// One of `children`, where which one depends on the engine. A row is kept if any of them may be true or, under a NOT,
+/// false.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqskip_predicate_any_reading(
+    children: *const *const pqskip_predicate,
+    count: usize,
+    out: Option<&mut MaybeUninit<*mut pqskip_predicate>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    // SAFETY: the header's conventions.
+    make(out, error, || Predicate::any_reading(unsafe { operands(children, count) }?))
+}
+
 /// Frees a predicate.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_predicate_free(predicate: Option<Box<pqskip_predicate>>) {

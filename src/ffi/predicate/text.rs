@@ -7,7 +7,7 @@ use super::column::{column_of, pqskip_column};
 use super::expression::{make, pqskip_predicate};
 use crate::Result;
 use crate::error::error;
-use crate::ffi::boundary::{array, pqskip_error, pqskip_status};
+use crate::ffi::boundary::{array, pqskip_error, pqskip_status, text};
 use crate::ffi::text::tokens::pins;
 use crate::predicate::{Column, Predicate};
 
@@ -147,4 +147,25 @@ pub unsafe extern "C" fn pqskip_predicate_requires_literal(
             Ok(Predicate::requires_literal(column, text, pins(left_pinned, right_pinned), ignore_case != 0))
         })
     }
+}
+
+/// The regular expression `pattern`, in UTF-8, matches somewhere in `column` or, with `whole`, matches all of it.
+///
+/// It prunes by the literals that every match holds. What RE2, Java and Rust read differently requires nothing, and so
+/// does a pattern that does not parse. Its negation keeps every row.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqskip_predicate_regex(
+    column: Option<&pqskip_column>,
+    pattern: *const c_char,
+    length: usize,
+    whole: i32,
+    ignore_case: i32,
+    out: Option<&mut MaybeUninit<*mut pqskip_predicate>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    make(out, error, || {
+        // SAFETY: the header's conventions.
+        let pattern = unsafe { text(pattern, length, "pattern") }?;
+        Ok(Predicate::regex(column_of(column)?, pattern, whole != 0, ignore_case != 0))
+    })
 }

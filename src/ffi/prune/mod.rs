@@ -2,4 +2,6 @@
 
 mod chunk_filter;
 mod reason;
+pub(super) mod request;
+pub(super) mod rows;
 pub(super) mod verdicts;

@@ -1,8 +1,10 @@
 //! Pruning one file, and its answers.
 
 use std::mem::MaybeUninit;
+use std::sync::OnceLock;
 
 use super::reason::{PQSKIP_REASON_MAY_MATCH, pqskip_reason, reason_code};
+use super::rows::{answer_rows, pqskip_row_range, row_ranges};
 use crate::Result;
 use crate::error::{ensure, error};
 use crate::ffi::boundary::{
@@ -17,7 +19,26 @@ use crate::index::Sidecar;
 use crate::prune::{self, Verdict, Verdicts};
 
 /// The answers for one file: whether each row group is kept, and why. Threads may share it.
-pub struct pqskip_verdicts(pub(crate) Verdicts);
+pub struct pqskip_verdicts(Verdicts, OnceLock<RowLists>);
+
+/// The kept rows as C has them, made when they are first asked for.
+struct RowLists {
+    of_file: Vec<pqskip_row_range>,
+    by_row_group: Vec<Vec<pqskip_row_range>>,
+}
+
+impl pqskip_verdicts {
+    pub(crate) fn new(verdicts: Verdicts) -> Self {
+        Self(verdicts, OnceLock::new())
+    }
+
+    fn rows(&self) -> &RowLists {
+        self.1.get_or_init(|| RowLists {
+            of_file: row_ranges(&self.0.rows()).collect(),
+            by_row_group: self.0.row_groups().iter().map(|verdict| row_ranges(verdict.rows()).collect()).collect(),
+        })
+    }
+}
 
 fn prune_decoder(
     footer: Option<&pqskip_footer>,
@@ -79,7 +100,7 @@ pub extern "C" fn pqskip_decoder_take_verdicts(
     out: Option<&mut MaybeUninit<*mut pqskip_verdicts>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    create(out, error, || pqskip_decoder::take(decoder, "a file's verdicts").map(pqskip_verdicts))
+    create(out, error, || pqskip_decoder::take(decoder, "a file's verdicts").map(pqskip_verdicts::new))
 }
 
 /// How many row groups the file has.
@@ -165,6 +186,43 @@ pub extern "C" fn pqskip_verdicts_warning(
         let warning = required(verdicts, "verdicts")?.0.warnings().get(index);
         warning.map(pqskip_slice::of).ok_or_else(|| error!(OutOfRange, "there is no warning {index}"))
     })
+}
+
+/// The rows of the file that may match, sorted. They last as long as the verdicts. On failure, one range has every row.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_verdicts_rows(
+    verdicts: Option<&pqskip_verdicts>,
+    ranges: Option<&mut MaybeUninit<*const pqskip_row_range>>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    answer_rows(ranges, count, error, || Ok(&required(verdicts, "verdicts")?.rows().of_file))
+}
+
+/// The same for one row group. They are still counted from the file's first row.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_verdicts_row_group_rows(
+    verdicts: Option<&pqskip_verdicts>,
+    row_group: usize,
+    ranges: Option<&mut MaybeUninit<*const pqskip_row_range>>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    answer_rows(ranges, count, error, || {
+        verdict(verdicts, row_group)?;
+        Ok(&required(verdicts, "verdicts")?.rows().by_row_group[row_group])
+    })
+}
+
+/// 1 if each of a row group's kept rows is sure to match, so that you need not filter them.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_verdicts_every_row_matches(
+    verdicts: Option<&pqskip_verdicts>,
+    row_group: usize,
+    out: Option<&mut MaybeUninit<u8>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    answer(out, 0, error, || Ok(verdict(verdicts, row_group)?.every_row_matches().into()))
 }
 
 /// Frees verdicts.
