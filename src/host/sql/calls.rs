@@ -60,7 +60,7 @@ impl Context {
     pub(super) fn text_operator(&self, tested: &Expr, op: &BinaryOperator, text: &Expr) -> Result<Condition, Stop> {
         let regex = Form::Regex { scope: Scope::Either, dot_is_any: false };
         let (form, ignore_case, negated) = match op {
-            BinaryOperator::PGStartsWith => (Form::Prefix, false, false),
+            BinaryOperator::Custom(operator) if operator == "^@" => (Form::Prefix, false, false),
             BinaryOperator::PGRegexMatch => (regex, false, false),
             BinaryOperator::PGRegexIMatch => (regex, true, false),
             BinaryOperator::PGRegexNotMatch => (regex, false, true),

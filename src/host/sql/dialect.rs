@@ -2,11 +2,10 @@
 
 use std::any::TypeId;
 
-use sqlparser::ast::{BinaryOperator, Expr};
 use sqlparser::dialect::{self, DuckDbDialect, PostgreSqlDialect, Precedence};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::Token;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 /// The parser's DuckDB dialect, with what that one lacks of DuckDB's syntax.
 #[derive(Debug)]
@@ -67,41 +66,41 @@ impl dialect::Dialect for Dialect {
     }
 
     fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
-        if is_isnull(parser) {
-            return Some(Ok(self.prec_value(Precedence::Is)));
-        }
-        missing_operator(parser).map(|_| Ok(self.prec_value(Precedence::Caret)))
-    }
-
-    fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {
-        if is_isnull(parser) {
-            parser.advance_token();
-            return Some(Ok(Expr::IsNull(Box::new(left.clone()))));
-        }
-        let (op, tokens) = missing_operator(parser)?;
-        (0..tokens).for_each(|_| parser.advance_token());
-        let join = |right| Expr::BinaryOp { left: Box::new(left.clone()), op, right: Box::new(right) };
-        Some(parser.parse_subexpr(precedence).map(join))
+        let is_custom = matches!(parser.peek_token_ref().token, Token::CustomBinaryOperator(_));
+        is_custom.then(|| Ok(self.prec_value(Precedence::Caret)))
     }
 }
 
-fn is_isnull(parser: &Parser) -> bool {
-    is_word(&parser.peek_token_ref().token, "ISNULL")
+/// Adds `next` to `tokens`, in a form that the parser takes if it is one of DuckDB's operators that the parser lacks.
+pub(super) fn push(tokens: &mut Vec<TokenWithSpan>, TokenWithSpan { token: next, span }: TokenWithSpan) {
+    let custom = |operator: &str| Token::CustomBinaryOperator(operator.into());
+    let follows_operand = tokens.last().is_some_and(|last| ends_operand(&last.token));
+    let token = match (tokens.last().map(|last| &last.token), &next) {
+        (_, Token::Overlap | Token::CaretAt) => custom(&next.to_string()),
+        (Some(first @ Token::Div), Token::Div)
+        | (Some(first @ Token::Mul), Token::Mul)
+        | (Some(first @ Token::Lt), Token::Arrow) => {
+            let joined = custom(&format!("{first}{next}"));
+            tokens.pop();
+            joined
+        }
+        _ if follows_operand && (is_word(&next, "GLOB") || is_word(&next, "COLLATE")) => custom(&next.to_string()),
+        _ if follows_operand && is_word(&next, "ISNULL") => {
+            tokens.push(TokenWithSpan::new(Token::make_keyword("IS"), span));
+            Token::make_keyword("NULL")
+        }
+        // One whose value is in doubt is no literal.
+        (_, Token::EscapedStringLiteral(_)) => Token::Placeholder(next.to_string()),
+        _ => next,
+    };
+    tokens.push(TokenWithSpan::new(token, span));
 }
 
-/// The operator that comes next, if it is one of DuckDB's that the parser lacks, and how many tokens it has.
-fn missing_operator(parser: &Parser) -> Option<(BinaryOperator, usize)> {
-    Some(match (&parser.peek_token_ref().token, &parser.peek_nth_token_ref(1).token) {
-        (Token::Overlap, _) => (BinaryOperator::PGOverlap, 1),
-        (Token::CaretAt, _) => (BinaryOperator::PGStartsWith, 1),
-        (Token::Div, Token::Div) => (BinaryOperator::DuckIntegerDivide, 2),
-        (Token::Mul, Token::Mul) => (BinaryOperator::PGExp, 2),
-        (Token::Lt, Token::Arrow) => (BinaryOperator::LtDashGt, 2),
-        (word, _) if is_word(word, "GLOB") => (BinaryOperator::Glob, 1),
-        // After a cast with `::`.
-        (word, _) if is_word(word, "COLLATE") => (BinaryOperator::Custom("COLLATE".into()), 1),
-        _ => return None,
-    })
+fn ends_operand(token: &Token) -> bool {
+    match token {
+        Token::Word(word) => !matches!(word.keyword, Keyword::AND | Keyword::OR | Keyword::NOT | Keyword::WHEN),
+        _ => matches!(token, Token::RParen | Token::RBracket | Token::Number(..) | Token::SingleQuotedString(_)),
+    }
 }
 
 fn is_word(token: &Token, expected: &str) -> bool {

@@ -12,7 +12,7 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use super::Context;
 use super::condition::Condition;
-use super::dialect::Dialect;
+use super::dialect::{self, Dialect};
 use super::read::Reader;
 use super::tokens::{self, keyword};
 use crate::host::Failure;
@@ -105,15 +105,13 @@ impl Pile<'_> {
                 }
                 self.reader.note_parameter(name)?;
             }
-            // One whose value is in doubt is no literal.
-            Token::EscapedStringLiteral(_) => next.token = Token::Placeholder(next.token.to_string()),
             Token::Word(word) if word.keyword == Keyword::WHERE && self.tokens.is_empty() => return Ok(()),
             token if *token == Token::Comma || matches!(keyword(token), Keyword::AND | Keyword::OR) => {
                 self.fold_before(token)?;
             }
             _ => {}
         }
-        self.tokens.push(next);
+        dialect::push(&mut self.tokens, next);
         limits::check("the number of tokens in one expression", self.tokens.len() as u64, MAX_PENDING_TOKENS as u64)
             .map_err(Failure::usage)
     }

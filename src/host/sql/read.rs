@@ -1,8 +1,8 @@
 //! Turns a syntax tree into a condition.
 
 use std::collections::{HashMap, HashSet};
-use std::slice;
 use std::sync::Arc;
+use std::{iter, slice};
 
 use sqlparser::ast::{BinaryOperator, Expr, InTarget, UnaryOperator};
 
@@ -168,7 +168,9 @@ impl<'a> Reader<'a> {
                 self.is_not_distinct(left, right)?
             }
             Expr::IsDistinctFrom(left, right) => self.is_not_distinct(left, right)?.negated_if(true),
-            Expr::BinaryOp { left, op: BinaryOperator::PGOverlap, right } => self.overlap(left, right)?,
+            Expr::BinaryOp { left, op: BinaryOperator::Custom(op), right } if op == "&&" => {
+                self.overlap(left, right)?
+            }
             Expr::BinaryOp { left, op, right } => self.comparison(left, op, right)?,
             Expr::Between { expr, negated, low, high } => {
                 let (column, ends) = (context.operand(expr)?, [context.literal(low)?, context.literal(high)?]);
@@ -339,6 +341,11 @@ fn is_the_same(column: Operand, value: Literal) -> Condition {
 }
 
 fn abridged(expr: &Expr) -> String {
-    let text = bare(expr).to_string();
+    // Printing recurses, so of a long chain of operators only the start is printed. That is more than is quoted.
+    let starts = iter::successors(Some(bare(expr)), |expr| match expr {
+        Expr::BinaryOp { left, .. } => Some(left),
+        _ => None,
+    });
+    let text = starts.clone().nth(starts.count().saturating_sub(QUOTED_CHARS)).unwrap_or(expr).to_string();
     text.char_indices().nth(QUOTED_CHARS).map_or_else(|| text.clone(), |(cut, _)| format!("{}...", &text[..cut]))
 }
