@@ -16,6 +16,8 @@ mod table;
 
 pub mod decode;
 
+pub mod find;
+
 pub use error::Failure;
 pub use observer::{Observer, Quiet};
 pub use table::{DataFile, Pruned, Root, RootKind, Settings, Table, Unlisted};

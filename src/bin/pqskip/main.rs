@@ -2,6 +2,7 @@
 
 pub(crate) mod each_file;
 pub(crate) mod exit;
+pub(crate) mod find;
 pub(crate) mod index;
 pub(crate) mod inspect;
 pub(crate) mod open;
@@ -35,6 +36,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print the rows that match a predicate
+    Find(find::Args),
     /// Say which row groups and rows have to be read for a predicate, and why
     Prune(prune::Args),
     /// Build sidecar indexes for files, without rewriting them
@@ -59,6 +62,7 @@ pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 fn dispatch(command: &Command) -> Result<Outcome, Failure> {
     Kernel::active().map_err(Failure::usage)?;
     match command {
+        Command::Find(args) => find::run(args),
         Command::Prune(args) => prune::run(args),
         Command::Index(args) => index::run(args),
         Command::Inspect(args) => inspect::run(args),

@@ -49,7 +49,6 @@ impl Query {
     }
 
     /// Whether `location` is the file of the predicate or of the cache, which need not exist yet.
-    #[allow(dead_code)]
     pub(crate) fn is_input(&self, location: &Location) -> bool {
         let real = |location: &Location| {
             let absolute = location.absolute();

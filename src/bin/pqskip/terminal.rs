@@ -54,18 +54,24 @@ impl Observer for Terminal {
 
 /// Prints one line to standard error.
 pub(crate) fn warning(message: impl Display) {
-    report("warning", &message.to_string());
+    note(format_args!("warning: {message}"));
 }
 
 /// Prints one line to standard error.
 pub(crate) fn error(message: impl Display) {
-    report("error", &message.to_string());
+    note(format_args!("error: {message}"));
 }
 
-fn report(level: &str, message: &str) {
-    let line = format!("{level}: {}\n", safe(message));
+/// Prints one line to standard error.
+pub(crate) fn note(message: impl Display) {
+    let line = format!("{}\n", safe(&message.to_string()));
     // With no standard error there is nowhere to say so.
-    _ = BARS.suspend(|| io::stderr().write_all(line.as_bytes()));
+    _ = without_progress(|| io::stderr().write_all(line.as_bytes()));
+}
+
+/// Takes any progress bar off the screen while `print` runs.
+pub(crate) fn without_progress<T>(print: impl FnOnce() -> T) -> T {
+    BARS.suspend(print)
 }
 
 /// A bar on standard error, if that is a terminal. It clears itself when it is dropped.
@@ -133,17 +139,21 @@ struct SafeJson;
 
 impl serde_json::ser::Formatter for SafeJson {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
-        // The ASCII controls below the space never come here.
-        if fragment.bytes().all(|byte| byte < 0x7f) {
-            return writer.write_all(fragment.as_bytes());
-        }
-        let mut written = 0;
-        for (at, c) in fragment.char_indices().filter(|&(_, c)| is_unsafe(c)) {
-            write!(writer, "{}\\u{:04x}", &fragment[written..at], u32::from(c))?;
-            written = at + c.len_utf8();
-        }
-        writer.write_all(&fragment.as_bytes()[written..])
+        write_safe_json(writer, fragment)
     }
+}
+
+/// Writes a line of JSON or a part of one, in which the ASCII controls below the space are escaped already.
+pub(crate) fn write_safe_json<W: Write + ?Sized>(writer: &mut W, fragment: &str) -> io::Result<()> {
+    if fragment.bytes().all(|byte| byte < 0x7f) {
+        return writer.write_all(fragment.as_bytes());
+    }
+    let mut written = 0;
+    for (at, c) in fragment.char_indices().filter(|&(_, c)| is_unsafe(c)) {
+        write!(writer, "{}\\u{:04x}", &fragment[written..at], u32::from(c))?;
+        written = at + c.len_utf8();
+    }
+    writer.write_all(&fragment.as_bytes()[written..])
 }
 
 /// A number with its noun, as in `1 file` and `10,000 files`.
