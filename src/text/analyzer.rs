@@ -13,7 +13,7 @@ pub(crate) enum Analyzer {
     Tokens,
     /// Every 3 bytes of the folded text. They serve short needles, but ids soon use them all.
     Trigrams,
-    /// Every 6 bytes of the folded text, unless a space is among their first two or last two.
+    /// Every 6 bytes of the folded text, but for some that hold a space.
     Hexagrams,
 }
 
@@ -68,12 +68,14 @@ pub(super) fn hash_hexagram(first: u32, second: u32) -> u32 {
     (mixed ^ mixed >> 16).wrapping_mul(0xc2b2_ae35) >> (u32::BITS - GRAM_KEY_BITS)
 }
 
-/// Whether that hexagram is indexed. Of the six that hold a space, the two that have it in the middle say the most
-/// about a phrase, and the others would make the index a tenth larger.
+/// Whether a hexagram is indexed. Those that span a space tell phrases apart. Next to a number there are very many, and
+/// they say little that its own grams do not, so there the space must be in the middle.
 #[inline(always)]
-pub(super) fn is_indexed(first: u32, second: u32) -> bool {
-    let is_space = |trigram: u32, at: u32| trigram & 0xff << (8 * at) == u32::from(b' ') << (8 * at);
-    !(is_space(first, 0) | is_space(first, 1) | is_space(second, 1) | is_space(second, 2))
+pub(super) fn is_indexed(gram: &[u8; HEXAGRAM]) -> bool {
+    let (space, digit) = (|at: usize| gram[at] == b' ', |at: usize| gram[at].is_ascii_digit());
+    let has_digit = digit(0) | digit(1) | digit(2) | digit(3) | digit(4) | digit(5);
+    let has_two_spaces = space(1) & space(2) | space(2) & space(3) | space(3) & space(4);
+    !(space(0) | space(5) | has_two_spaces | has_digit & (space(1) | space(4)))
 }
 
 /// The key that starts with these [`GRAM_KEY_BITS`].
@@ -89,6 +91,6 @@ pub(super) fn trigram_key(text: &[u8]) -> Option<u64> {
 
 /// The key of the hexagram that folded text starts with, if that is indexed.
 pub(super) fn hexagram_key(text: &[u8]) -> Option<u64> {
-    let (first, second) = (trigram(*text.first_chunk()?), trigram(*text[TRIGRAM..].first_chunk()?));
-    is_indexed(first, second).then(|| gram_key(hash_hexagram(first, second)))
+    let gram @ [a, b, c, d, e, f] = *text.first_chunk()?;
+    is_indexed(&gram).then(|| gram_key(hash_hexagram(trigram([a, b, c]), trigram([d, e, f]))))
 }

@@ -8,6 +8,7 @@ use crate::{Result, memory};
 
 /// Bytes of text that are handled at a time, so that they and their grams stay in the first-level cache.
 const CHUNK: usize = 1024;
+const MAX_PLACES: usize = 2 * CHUNK + HEXAGRAM;
 /// Stands around each value. No gram that is indexed reaches across it, so the order of the values does not matter.
 const BETWEEN_VALUES: &[u8] = b"   ";
 
@@ -18,6 +19,8 @@ pub(super) struct Grams {
     pending: Vec<u8>,
     /// The trigram and the hexagram's hash at each place of that text.
     by_place: [Vec<u32>; 2],
+    /// Whether that hexagram is indexed.
+    indexed: Vec<bool>,
     trigrams: Trigrams,
     hexagrams: KeySet,
 }
@@ -27,7 +30,8 @@ impl Grams {
         Ok(Self {
             kernel: Kernel::active()?,
             pending: BETWEEN_VALUES.to_vec(),
-            by_place: [(); 2].map(|()| vec![0; 2 * CHUNK + HEXAGRAM]),
+            by_place: [(); 2].map(|()| vec![0; MAX_PLACES]),
+            indexed: vec![false; MAX_PLACES],
             trigrams: Trigrams { seen: vec![0; NUMBERS / 32], members: Vec::new() },
             hexagrams: KeySet::default(),
         })
@@ -60,7 +64,7 @@ impl Grams {
             self.trigrams.seen[Trigrams::place(*member) as usize / 32] = 0;
             *member = hash_trigram(*member);
         }
-        // That set is empty now, and the fastest way to sort.
+        // That set is empty now, so it can sort these.
         self.hexagrams.insert(&self.trigrams.members);
         self.trigrams.members.clear();
         self.hexagrams.drain(self.kernel, trigrams)
@@ -69,7 +73,7 @@ impl Grams {
     /// Gathers the grams at each place where a hexagram starts, and leaves the bytes after the last.
     #[inline(never)]
     fn gather(&mut self) -> Result<()> {
-        let Self { kernel, pending, by_place: [trigrams, hexagrams], .. } = self;
+        let Self { kernel, pending, by_place: [trigrams, hexagrams], indexed, .. } = self;
         let count = pending.len() - (HEXAGRAM - 1);
         memory::reserve(&mut self.trigrams.members, count)?;
         vectorized(
@@ -81,9 +85,14 @@ impl Grams {
                 for (place, ((&a, &b), &c)) in trigrams.iter_mut().zip(bytes) {
                     *place = trigram([a, b, c]);
                 }
+                let from = |at: usize| &pending[at..][..count];
+                let (a, b, c, d, e, f) = (from(0), from(1), from(2), from(3), from(4), from(5));
+                for (at, place) in indexed[..count].iter_mut().enumerate() {
+                    *place = is_indexed(&[a[at], b[at], c[at], d[at], e[at], f[at]]);
+                }
                 let halves = trigrams[..count].iter().zip(&trigrams[TRIGRAM..]);
-                for (place, (&first, &second)) in hexagrams.iter_mut().zip(halves) {
-                    *place = KeySet::only_if(is_indexed(first, second), hash_hexagram(first, second));
+                for ((place, &is_indexed), (&first, &second)) in hexagrams.iter_mut().zip(&*indexed).zip(halves) {
+                    *place = KeySet::only_if(is_indexed, hash_hexagram(first, second));
                 }
                 self.hexagrams.insert(&hexagrams[..count]);
                 self.trigrams.insert(&trigrams[..count], hexagrams);

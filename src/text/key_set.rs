@@ -1,7 +1,7 @@
 //! Sorts the hashes of grams and drops their repeats, by setting a bit for each.
 
 use super::analyzer::{GRAM_KEY_BITS, gram_key};
-use super::kernels::vectorized;
+use super::kernels::{prefetch, vectorized};
 use crate::sbbf::Kernel;
 use crate::{Result, memory};
 
@@ -10,7 +10,7 @@ pub(super) const NUMBERS: usize = 1 << GRAM_KEY_BITS;
 /// Numbers from [`NUMBERS`] on stand for no hash. There are several, so that one write does not wait for another.
 const SPARE_NUMBERS: usize = 4096;
 /// Sorting up to this many takes less time than reading the bitmap does.
-const MAX_LISTED: usize = 4096;
+const MAX_LISTED: usize = 1 << 15;
 /// Words that are drained at a time.
 const BLOCK: usize = 64;
 
@@ -21,6 +21,8 @@ pub(super) struct KeySet {
     /// The later ones, if there were any.
     bitmap: Vec<u64>,
     has_bits: bool,
+    /// Room to sort and to drain in.
+    spare: Vec<u32>,
 }
 
 impl KeySet {
@@ -44,36 +46,58 @@ impl KeySet {
     pub(super) fn drain(&mut self, kernel: Kernel, keys: &mut Vec<u64>) -> Result<()> {
         if !std::mem::take(&mut self.has_bits) {
             self.listed.retain(|&number| (number as usize) < NUMBERS);
-            self.listed.sort_unstable();
+            radix_sort(&mut self.listed, &mut self.spare);
             self.listed.dedup();
             keys.extend(self.listed.drain(..).map(gram_key));
             return Ok(());
         }
         set_bits(&mut self.bitmap, &self.listed);
         self.listed.clear();
-        self.listed.resize(64 * BLOCK + 2, 0);
-        let drained = vectorized(
+        self.spare.resize(64 * BLOCK + 2, 0);
+        vectorized(
             kernel,
             #[inline(always)]
             || {
                 for (index, block) in self.bitmap[..NUMBERS / 64].as_chunks_mut().0.iter_mut().enumerate() {
-                    let count = take_bits(block, (64 * BLOCK * index) as u32, &mut self.listed);
+                    let count = take_bits(block, (64 * BLOCK * index) as u32, &mut self.spare);
                     memory::reserve(keys, count)?;
-                    keys.extend(self.listed[..count].iter().copied().map(gram_key));
+                    keys.extend(self.spare[..count].iter().copied().map(gram_key));
                 }
                 Ok(())
             },
-        );
-        self.listed.clear();
-        drained
+        )
+    }
+}
+
+/// Sorts numbers below [`NUMBERS`], a byte at a time.
+fn radix_sort(numbers: &mut Vec<u32>, spare: &mut Vec<u32>) {
+    spare.resize(numbers.len(), 0);
+    for shift in (0..GRAM_KEY_BITS).step_by(8) {
+        let (mut places, byte) = ([0_u32; 256], |number: u32| usize::from((number >> shift) as u8));
+        numbers.iter().for_each(|&number| places[byte(number)] += 1);
+        places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+        for &number in &*numbers {
+            spare[places[byte(number)] as usize] = number;
+            places[byte(number)] += 1;
+        }
+        std::mem::swap(numbers, spare);
     }
 }
 
 #[inline(always)]
 fn set_bits(bitmap: &mut [u64], numbers: &[u32]) {
-    for &number in numbers {
-        bitmap[number as usize / 64] |= 1 << (number % 64);
+    // The bitmap is larger than a core's own caches.
+    const AHEAD: usize = 48;
+    let start = bitmap.as_ptr();
+    let fetch = |number: u32| prefetch(start.wrapping_add(number as usize / 64));
+    let (first, later) = numbers.split_at(AHEAD.min(numbers.len()));
+    first.iter().copied().for_each(fetch);
+    let mut set = |number: u32| bitmap[number as usize / 64] |= 1 << (number % 64);
+    for (&number, &later) in numbers.iter().zip(later) {
+        fetch(later);
+        set(number);
     }
+    numbers[later.len()..].iter().copied().for_each(set);
 }
 
 /// Clears the block's bits, lists their numbers, and counts them. It may write two places past them.

@@ -46,3 +46,13 @@ pub(super) fn vectorized<T>(kernel: Kernel, work: impl FnOnce() -> T) -> T {
         _ => work(),
     }
 }
+
+/// Starts to bring a line into the cache, where the CPU has an instruction for it. Any address will do.
+#[inline(always)]
+pub(super) fn prefetch(_address: *const u64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, and it cannot fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}

@@ -152,7 +152,10 @@ fn granules_have_exactly_the_keys_of_their_values_however_those_are_batched() {
             expected[0].extend(tokens.map(|token| token_key(token.as_bytes())));
             let padded = format!("   {value}   ").into_bytes();
             expected[1].extend(padded.windows(3).filter_map(trigram_key));
-            let indexed = padded.windows(6).filter(|gram| [0, 1, 4, 5].iter().all(|&at| gram[at] != b' '));
+            let indexed = padded.windows(6).filter(|gram| {
+                let ends = if gram.iter().any(u8::is_ascii_digit) { &[0, 1, 4, 5][..] } else { &[0, 5] };
+                ends.iter().all(|&at| gram[at] != b' ') && !gram.windows(2).any(|pair| pair == b"  ")
+            });
             expected[2].extend(indexed.map(|gram| hexagram_key(gram).unwrap()));
         }
         for batch in values.iter().map(String::as_bytes).collect::<Vec<_>>().chunks(700) {
