@@ -1,11 +1,14 @@
 //! The files of a table, with those of their footers that have been needed so far.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::cache::{self, Outcome};
+use super::listing::source_of;
 use super::{FileEntry, Source};
 use crate::footer::{Footer, FooterRead, Schema, SchemaPool};
+use crate::index::{FIRST_SEGMENT_SOURCE, IndexedFile};
 use crate::push::Inbox;
 use crate::{Error, Result, memory};
 
@@ -20,6 +23,8 @@ struct Contents {
     footers: Vec<Slot>,
     cache_warning: Option<String>,
     reading: Mutex<(SchemaPool, Outcome)>,
+    /// The segments that have been asked for, by source, each with its size.
+    segments: Mutex<HashMap<u64, (Source, u64)>>,
 }
 
 struct Slot {
@@ -42,7 +47,13 @@ impl FileSet {
             footer: footer.map_or_else(OnceLock::new, OnceLock::from),
         }));
         let cache_warning = outcome.warning.take();
-        Ok(Self(Arc::new(Contents { listing, footers, cache_warning, reading: Mutex::new((schemas, outcome)) })))
+        Ok(Self(Arc::new(Contents {
+            listing,
+            footers,
+            cache_warning,
+            reading: Mutex::new((schemas, outcome)),
+            segments: Mutex::default(),
+        })))
     }
 
     /// The listing.
@@ -55,14 +66,14 @@ impl FileSet {
         Some(self.0.footers.get(file)?.footer.get()?.as_ref().map_err(Error::clone))
     }
 
-    /// A file's schema, if that is known without a further read.
+    /// A file's schema, if its footer or the index has told it.
     pub fn schema(&self, file: usize) -> Option<&Schema> {
         self.shared_schema(file).map(|schema| &**schema)
     }
 
     /// What a range's source is, in this set's decoders.
     pub fn source(&self, source: u64) -> Option<Source> {
-        self.source_size(source).map(|_| Source::of(source))
+        self.find_source(source).map(|(source, _)| source)
     }
 
     /// Whether the cache that this was made with holds just what [`encode_cache`](Self::encode_cache) would now,
@@ -84,7 +95,15 @@ impl FileSet {
     }
 
     pub(super) fn shared_schema(&self, file: usize) -> Option<&Arc<Schema>> {
-        self.footer(file)?.ok().map(Footer::shared_schema)
+        match self.footer(file) {
+            Some(Ok(footer)) => Some(footer.shared_schema()),
+            _ => self.trusted_index(file).map(IndexedFile::schema),
+        }
+    }
+
+    /// A file's part of the table's index, if that can be believed without a look at the footer.
+    pub(super) fn trusted_index(&self, file: usize) -> Option<&IndexedFile> {
+        self.entries().get(file)?.index().filter(|index| !index.needs_footer_check())
     }
 
     pub(super) fn is_from_cache(&self, file: usize) -> bool {
@@ -92,22 +111,40 @@ impl FileSet {
     }
 
     pub(super) fn source_size(&self, source: u64) -> Option<u64> {
-        match Source::of(source) {
-            Source::File(file) => Some(self.entries().get(file)?.size),
-            Source::Sidecar(file) => self.entries().get(file)?.sidecar_size,
+        self.find_source(source).map(|(_, size)| size)
+    }
+
+    fn find_source(&self, source: u64) -> Option<(Source, u64)> {
+        if source < FIRST_SEGMENT_SOURCE {
+            let file = usize::try_from(source / 2).ok()?;
+            let FileEntry { size, sidecar_size, .. } = *self.entries().get(file)?;
+            return Some(if source.is_multiple_of(2) {
+                (Source::File(file), size)
+            } else {
+                (Source::Sidecar(file), sidecar_size?)
+            });
         }
+        let mut known = self.0.segments.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&found) = known.get(&source) {
+            return Some(found);
+        }
+        let mut entries = self.entries().iter().enumerate();
+        let found =
+            entries.find_map(|(file, entry)| Some((Source::Segment(file), entry.index()?.source_size(source)?)))?;
+        known.insert(source, found);
+        Some(found)
     }
 
     /// The reading of a file's footer, unless that is known.
     pub(super) fn start_footer(&self, file: usize) -> Option<FooterRead> {
-        self.footer(file).is_none().then(|| FooterRead::new(Source::File(file).number(), self.entries()[file].size))
+        self.footer(file).is_none().then(|| FooterRead::new(source_of(file), self.entries()[file].size))
     }
 
     /// Reads what it can of a file's footer, and says whether it is now known, or known to be unreadable.
     pub(super) fn read_footer(&self, file: usize, read: &mut FooterRead, inbox: &mut Inbox) -> bool {
         let (schemas, outcome) = &mut *self.reading();
         let Some(footer) = read.advance(inbox, schemas).transpose() else { return false };
-        inbox.forget(Source::File(file).number());
+        inbox.forget(source_of(file));
         // Compacting gives a fresh footer the very form of a cached one.
         let footer = footer.and_then(|footer| footer.compact()).and_then(Footer::within_dataset_limit);
         outcome.note_read(&self.entries()[file], &footer);

@@ -9,6 +9,7 @@ use super::FileSet;
 use crate::predicate::{Column, Constants, Predicate};
 
 /// The tested columns that come from folders, and that some file is known to store too.
+#[derive(Default)]
 pub(super) struct StoredFolderColumns(Vec<Column>);
 
 impl StoredFolderColumns {

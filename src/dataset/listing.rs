@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::footer::FileTags;
+use crate::index::{FIRST_SEGMENT_SOURCE, IndexedFile};
 use crate::predicate::Constants;
 use crate::{Result, limits};
 
@@ -20,12 +21,20 @@ pub struct FileEntry {
     pub sidecar_size: Option<u64>,
     /// The values that all its rows have, such as those of its partition folders.
     pub constants: Constants,
+    /// What [`TableIndex::file`](crate::index::TableIndex::file) answered for it, if its table has an index. A stale
+    /// one is ignored with a warning.
+    pub indexed: Option<Result<IndexedFile>>,
 }
 
 impl FileEntry {
     /// An entry for a file without a sidecar.
     pub fn new(name: impl Into<Vec<u8>>, size: u64, tags: FileTags) -> Self {
-        Self { name: name.into(), size, tags, sidecar_size: None, constants: Constants::default() }
+        Self { name: name.into(), size, tags, sidecar_size: None, constants: Constants::default(), indexed: None }
+    }
+
+    /// Its part of the table's index, if that is current.
+    pub fn index(&self) -> Option<&IndexedFile> {
+        self.indexed.as_ref()?.as_ref().ok()
     }
 
     /// Refuses a file of this name that cannot stand at `index` in a listing.
@@ -42,23 +51,17 @@ pub enum Source {
     File(usize),
     /// The sidecar of that file, which is source `2 * i + 1`.
     Sidecar(usize),
+    /// A segment of the index that covers this file, among others. [`segment_name`](crate::index::segment_name)
+    /// names it.
+    Segment(usize),
 }
 
-impl Source {
-    pub(super) fn of(source: u64) -> Self {
-        let file = usize::try_from(source / 2).unwrap_or(usize::MAX);
-        if source.is_multiple_of(2) { Self::File(file) } else { Self::Sidecar(file) }
-    }
+/// The source of the file at this place in the listing.
+pub(super) fn source_of(file: usize) -> u64 {
+    2 * file as u64
+}
 
-    pub(super) fn number(self) -> u64 {
-        match self {
-            Self::File(file) => 2 * file as u64,
-            Self::Sidecar(file) => 2 * file as u64 + 1,
-        }
-    }
-
-    /// A file and its sidecar wait for each other, and for nothing else.
-    pub(super) fn lane_of(source: u64) -> RangeInclusive<u64> {
-        source & !1..=source | 1
-    }
+/// A file and its sidecar wait for each other, and for nothing else. The segments of indexes are one lane.
+pub(super) fn lane_of(source: u64) -> RangeInclusive<u64> {
+    if source < FIRST_SEGMENT_SOURCE { source & !1..=source | 1 } else { FIRST_SEGMENT_SOURCE..=u64::MAX }
 }

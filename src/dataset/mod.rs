@@ -9,6 +9,7 @@ mod answer;
 mod cache;
 mod columns;
 mod drift;
+mod file_prunes;
 mod file_set;
 mod folder_columns;
 mod listing;

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::Source;
+use super::listing::source_of;
 use crate::push::Inbox;
 use crate::{Result, memory};
 
@@ -36,9 +36,8 @@ impl<T> Queue<T> {
 
     /// Takes one step, and says whether every file is done. Running tasks have first call on the room.
     pub(super) fn step(&mut self, tasks: &mut impl Tasks<Task = T>, inbox: &mut Inbox) -> Result<bool> {
-        self.running.retain_mut(|(file, task)| {
-            inbox.is_waiting_for(Source::File(*file).number()) || !tasks.advance(*file, task, inbox)
-        });
+        self.running
+            .retain_mut(|(file, task)| inbox.is_waiting_for(source_of(*file)) || !tasks.advance(*file, task, inbox));
         while inbox.has_room()
             && !tasks.is_full()
             && let Some(file) = self.waiting.next()

@@ -179,6 +179,6 @@ fn hashes(test: &LeafTest, points: Range<usize>) -> &[u64] {
 
 fn failed(footer: &Footer, leaf: usize, group: &mut Group, error: &Error) -> Chunk {
     let (column, index) = (group.locate(footer, leaf).1, group.index);
-    group.warnings.push(format!("the filter of {column} in row group {index} is ignored: {error}"));
+    group.warn(format!("the filter of {column} in row group {index} is ignored: {error}"));
     Chunk::Failed(Why::explained(Reason::FilterDamaged.unless_read_failed(error), error))
 }

@@ -92,7 +92,7 @@ impl Evidence for PageIndex {
                 }
                 Err(error) => {
                     let index = group.index;
-                    group.warnings.push(format!("the page index of {column} in row group {index} is ignored: {error}"));
+                    group.warn(format!("the page index of {column} in row group {index} is ignored: {error}"));
                     Chunk::Failed(Why::explained(Reason::ReadFailed, error))
                 }
             };

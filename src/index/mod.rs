@@ -1,57 +1,40 @@
-//! The sidecar index: filters for files that were written without them, and for text.
+//! The index: which granules of which files hold a value, a word or a substring.
 //!
-//! An [`IndexBuilder`] makes one from the values that a host decodes. A prune reads it when given a [`Sidecar`].
+//! A granule is a run of rows in one row group, usually a page's. A segment covers the granules of one file or of
+//! many, and finds a key in one small read.
+//!
+//! - A sidecar is the segment of one file. An [`IndexBuilder`] makes one from the values that a host decodes, and a
+//!   prune reads it when given a [`Sidecar`].
+//! - A table's index is segments and a manifest. A [`Refresh`] keeps it current, by [`Task`]s that a host runs with a
+//!   [`SegmentBuilder`]. A [`TableIndex`] opens it, and gives the [`IndexedFile`] that a prune needs.
 
-mod arrow;
-mod builder;
-mod chunk;
-mod directory;
+mod asked;
+mod block;
+mod build;
+mod catalog;
+mod coding;
+mod data_pages;
+mod extent;
+mod frame;
+mod hashing;
+mod kind;
+mod legacy;
+mod lists;
 mod lookup;
-mod name;
-mod pages;
-mod reader;
-mod stripes;
+mod places;
+mod read;
+mod refresh;
+mod wanted;
+mod write;
 
-use std::fmt;
-
-pub use builder::{DEFAULT_RATE, IndexBuilder};
-pub use chunk::ChunkBuilder;
-pub(crate) use directory::{Content, Directory};
-pub(crate) use lookup::{Lookup, Query};
-pub use name::sidecar_path;
-pub(crate) use reader::DirectoryRead;
-pub use reader::{Index, IndexedColumn};
-
-use crate::footer::FileTags;
-
-/// What a column's index serves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum IndexKind {
-    /// Equality, IN and list containment, for any type.
-    Bloom,
-    /// Whole words of text, and the patterns that bound a word on both sides.
-    Tokens,
-    /// Runs of three or more ASCII letters and digits anywhere in text, as in `LIKE '%needle%'`.
-    Substrings,
-}
-
-impl fmt::Display for IndexKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Bloom => "bloom",
-            Self::Tokens => "tokens",
-            Self::Substrings => "substrings",
-        })
-    }
-}
-
-/// Tells a prune that a file has a sidecar.
-#[derive(Clone, Debug)]
-pub struct Sidecar {
-    /// The sidecar's size.
-    pub size: u64,
-    /// The tags that the Parquet file has now. `None` ignores tags, for data that was copied along with its
-    /// index: then only the file's size and footer bind the two.
-    pub file_tags: Option<FileTags>,
-}
+pub use build::{ChunkBuilder, IndexBuilder, SCRATCH_SOURCE, SPILL_BYTES, Spill};
+pub use data_pages::DataPage;
+pub(crate) use data_pages::RowGroupPages;
+pub use frame::{FIRST_SEGMENT_SOURCE, MANIFEST_NAME, MAX_MANIFEST_BYTES, SegmentFile, recognize, segment_name};
+pub use kind::{DEFAULT_RATE, IndexKind, IndexedColumn};
+pub(crate) use lookup::{Answer, Lookup};
+pub use places::{IndexPlace, index_candidates, index_place, sidecar_path};
+pub use read::{Index, IndexedFile, Sidecar, TableColumn, TableIndex};
+pub(crate) use read::{KeyAudit, SidecarRead};
+pub use refresh::{ListedFile, Refresh, RefreshCounts, Report, SIDECAR_SOURCE, SegmentBuilder, Task, Written};
+pub use wanted::{Changes, WantedColumn};

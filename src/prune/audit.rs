@@ -2,11 +2,10 @@
 
 use crate::Result;
 use crate::footer::{ColumnType, Footer};
-use crate::index::{Content, Index, IndexKind};
+use crate::index::{Index, KeyAudit};
 use crate::predicate::{Bounds, Domain, Key};
 use crate::sbbf::{self, Sbbf};
 use crate::statistics::{Summary, bounds_as_written};
-use crate::text::TextCollector;
 use crate::values::BinaryView;
 
 /// Finds the evidence that would make a reader lose a row of one column chunk.
@@ -14,8 +13,6 @@ use crate::values::BinaryView;
 /// It checks what a prune believes, and also the bounds and the count of nulls that a prune sets aside, since other
 /// readers may believe those.
 pub struct ChunkAudit<'a> {
-    row_group: usize,
-    leaf: usize,
     column: ColumnType,
     domain: Option<Domain>,
     rows: u64,
@@ -26,8 +23,7 @@ pub struct ChunkAudit<'a> {
     /// Bounds as written, where `evidence` has none.
     unused_bounds: Option<Bounds>,
     filter: Option<Sbbf>,
-    index: Option<&'a Index>,
-    text: Option<TextCollector>,
+    index: Option<KeyAudit<'a>>,
     seen: Seen,
 }
 
@@ -38,7 +34,6 @@ struct Seen {
     others: u64,
     out_of_bounds: u64,
     not_in_filter: u64,
-    not_in_index: u64,
 }
 
 impl<'a> ChunkAudit<'a> {
@@ -52,13 +47,9 @@ impl<'a> ChunkAudit<'a> {
     ) -> Result<Self> {
         index.map_or(Ok(()), |index| index.check_current(footer, None))?;
         let (group, column) = (footer.row_group(row_group)?, footer.schema().leaf(leaf)?);
-        let [tokens, substrings] = [IndexKind::Tokens, IndexKind::Substrings]
-            .map(|kind| index.is_some_and(|index| index.rate_of(leaf, kind).is_some()));
         let chunk = group.chunk_of(column);
         let evidence = Summary::of_chunk(footer, group, column, &chunk);
         Ok(Self {
-            row_group,
-            leaf,
             column: column.column_type(),
             domain: Domain::of(column.column_type()),
             rows: group.row_count(),
@@ -67,8 +58,7 @@ impl<'a> ChunkAudit<'a> {
             unused_bounds: bounds_as_written(column, &chunk.statistics).filter(|_| evidence.bounds.is_none()),
             evidence,
             filter,
-            index,
-            text: (tokens || substrings).then(|| TextCollector::new(tokens, substrings)),
+            index: index.map(|index| KeyAudit::new(index, footer, row_group, leaf)).transpose()?,
             seen: Seen::default(),
         })
     }
@@ -76,7 +66,7 @@ impl<'a> ChunkAudit<'a> {
     /// Checks values as the file stores them: PLAIN bytes, with a BOOLEAN as one byte.
     pub fn add_view(&mut self, values: &BinaryView<'_>) -> Result<()> {
         self.column.check_width(values)?;
-        self.add_nulls(values.null_count() as u64);
+        self.seen.nulls = self.seen.nulls.saturating_add(values.null_count() as u64);
         let mut plain = Vec::new();
         // Row by row, so that a dictionary's entry counts as often as it is used.
         for row in 0..values.len() {
@@ -87,12 +77,13 @@ impl<'a> ChunkAudit<'a> {
                 _ => self.seen.others += 1,
             }
         }
-        self.text.as_mut().map_or(Ok(()), |text| text.add_view(values))
+        self.index.as_mut().map_or(Ok(()), |index| index.add_view(values))
     }
 
     /// Counts nulls that were left out of the views.
     pub fn add_nulls(&mut self, count: u64) {
         self.seen.nulls = self.seen.nulls.saturating_add(count);
+        self.index.iter_mut().for_each(|index| index.add_nulls(count));
     }
 
     /// What is wrong, in words. Nothing if the chunk is sound.
@@ -108,7 +99,6 @@ impl<'a> ChunkAudit<'a> {
                 },
             ),
             (seen.not_in_filter, "missing from the file's bloom filter"),
-            (seen.not_in_index, "missing from the sidecar's bloom index"),
             (seen.nulls * u64::from(evidence.no_nulls), "null, where the statistics count none"),
             (seen.nans * u64::from(evidence.no_nan), "NaN, where the statistics count none"),
             (seen.others * u64::from(evidence.only_nan), "not NaN, where the statistics count only NaN"),
@@ -121,21 +111,9 @@ impl<'a> ChunkAudit<'a> {
         let mut problems: Vec<_> = counts.into_iter().filter(|&(count, _)| count > 0).map(describe).collect();
         problems.extend(self.miscounted_nulls());
 
-        if let Some((index, text)) = self.index.zip(self.text.as_ref()) {
-            let trigrams = text.trigram_hashes();
-            for (content, hashes, what) in [
-                (Content::Tokens, text.token_hashes().as_slice(), "tokens"),
-                (Content::Trigrams, &trigrams[..], "3-grams"),
-                (Content::Octagrams, text.octagram_hashes().as_slice(), "8-grams"),
-            ] {
-                if !index.may_hold_all(self.row_group, self.leaf, content, hashes) {
-                    problems.push(format!("{what} are missing from the sidecar's {} index", content.kind()));
-                }
-            }
-            if text.folds_to_ascii() && !index.allows_for_folding(self.row_group, self.leaf) {
-                problems.push("the sidecar does not record a letter that folds to ASCII".to_owned());
-            }
-        }
+        problems.extend(
+            self.index.into_iter().flat_map(|index| index.finish().unwrap_or_else(|error| vec![error.to_string()])),
+        );
         problems
     }
 
@@ -157,19 +135,15 @@ impl<'a> ChunkAudit<'a> {
         let is_outside = bounds.is_some_and(|bounds| key < bounds.min || key > bounds.max);
         self.seen.out_of_bounds += u64::from(is_outside);
 
-        let (mut in_filter, mut in_index) = (self.filter.is_none(), self.index.is_none());
+        let mut in_filter = self.filter.is_none();
         let (low, high) = domain.with_both_zeros(key.clone(), key);
         for key in [low, high] {
-            if in_filter && in_index || domain.encode(&key, plain).is_none() {
+            if in_filter || domain.encode(&key, plain).is_none() {
                 break;
             }
             let hashes = domain.int96_filter_hashes(&key).unwrap_or_else(|| [sbbf::hash(plain); 2]);
             in_filter |= self.filter.as_ref().is_some_and(|filter| hashes.iter().any(|&hash| filter.check_hash(hash)));
-            in_index |= self.index.is_some_and(|index| {
-                index.may_hold_all(self.row_group, self.leaf, Content::Values, &[domain.index_hash(plain)])
-            });
         }
         self.seen.not_in_filter += u64::from(!in_filter);
-        self.seen.not_in_index += u64::from(!in_index);
     }
 }

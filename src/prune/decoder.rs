@@ -1,7 +1,6 @@
 //! The decoder that prunes one file.
 
-use super::file::{FilePrune, Subject};
-use super::{Placement, Request, Verdicts};
+use super::{FilePrune, Outline, Placement, Request, Subject, Verdicts};
 use crate::Result;
 use crate::footer::Footer;
 use crate::index::Sidecar;
@@ -29,12 +28,9 @@ impl Request {
     /// Damage and failed reads do not fail it: whatever rested on them is kept, with a warning.
     pub fn decoder(&self, footer: &Footer, options: &ReadOptions) -> Decoder<Verdicts> {
         let Placement { tests, warnings } = Placement::new(&self.predicate, footer.schema());
-        let sidecar = self
-            .sidecar
-            .clone()
-            .map(|Sidecar { size, file_tags }| Sidecar { size, file_tags: file_tags.filter(|_| !self.ignores_tags) });
-        let subject = Subject { source: 0, footer: footer.clone(), tests, constants: self.constants.clone(), sidecar };
-        let prune = FilePrune::new(subject, self, warnings);
+        let (outline, constants) = (Outline::Footer(footer.clone()), self.constants.clone());
+        let subject = Subject { source: 0, outline, tests, constants, indexes: Vec::new(), warnings };
+        let prune = FilePrune::new(subject, self.sidecar.clone(), self.index.as_ref());
         Decoder::new(PruneJob { request: self.clone(), footer: footer.clone(), prune }, *options)
     }
 }
@@ -49,10 +45,11 @@ impl Job for PruneJob {
     type Output = Verdicts;
 
     fn source_size(&self, source: u64) -> Option<u64> {
+        let in_index = || self.request.index.as_ref()?.source_size(source);
         match source {
             0 => Some(self.footer.file_size()),
-            1 => self.request.sidecar.as_ref().map(|sidecar| sidecar.size),
-            _ => None,
+            1 => self.request.sidecar.as_ref().map(|sidecar| sidecar.size).or_else(in_index),
+            _ => in_index(),
         }
     }
 

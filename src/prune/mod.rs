@@ -8,18 +8,21 @@ mod decoder;
 mod file;
 mod finding;
 mod group;
+mod groups;
 mod pages;
 mod placement;
 mod request;
+mod subject;
 mod verdict;
 mod weighing;
 
 pub use audit::ChunkAudit;
 pub use decoder::decoder;
-pub(crate) use file::{FilePrune, Subject};
+pub(crate) use file::FilePrune;
 pub use pages::{ChunkPages, Page, page_decoder};
 pub(crate) use placement::Placement;
 pub use request::Request;
+pub(crate) use subject::{Outline, Subject};
 pub use verdict::{Verdict, Verdicts};
 
 pub use crate::evidence::{EvidenceKind, Reason};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::footer::{Footer, Leaf, RowGroup};
+use crate::footer::{Footer, Leaf, PageLocation, RowGroup};
+use crate::index::{DataPage, IndexedFile, RowGroupPages};
 use crate::push::{self, Decoder, Inbox, Job, ReadOptions};
 use crate::rows::RowSet;
 use crate::{Result, memory};
@@ -57,11 +58,13 @@ impl ChunkPages {
 /// A decoder that finds the pages of `leaves` that hold `rows`. The file is source 0.
 ///
 /// It gives a chunk for each row group that has any of the rows, and for each leaf, in that order. It reads only the
-/// OffsetIndex of those chunks. One that has none, or whose read fails, is given whole.
+/// OffsetIndex of those chunks or, where the file has none, what `index` has recorded in its place. A chunk that has
+/// neither, or whose read fails, is given whole.
 pub fn page_decoder(
     footer: &Footer,
     rows: &RowSet,
     leaves: &[usize],
+    index: Option<&IndexedFile>,
     options: &ReadOptions,
 ) -> Result<Decoder<Vec<ChunkPages>>> {
     let leaves = leaves.iter().map(|&leaf| footer.schema().leaf(leaf)).collect::<Result<Vec<_>>>()?;
@@ -69,8 +72,9 @@ pub fn page_decoder(
     for group in footer.row_groups().filter(|&group| rows.overlaps(rows_of(group))) {
         leaves.iter().try_for_each(|&leaf| memory::push(&mut chunks, whole_chunk(group, leaf, footer.file_size())))?;
     }
+    let index = index.filter(|index| index.check_footer(footer).is_ok()).cloned();
     let unread = (0..chunks.len()).collect();
-    Ok(Decoder::new(PageSearch { footer: footer.clone(), rows: rows.clone(), chunks, unread }, *options))
+    Ok(Decoder::new(PageSearch { footer: footer.clone(), index, rows: rows.clone(), chunks, unread }, *options))
 }
 
 fn rows_of(group: RowGroup<'_>) -> Range<u64> {
@@ -86,45 +90,72 @@ fn whole_chunk(group: RowGroup<'_>, leaf: Leaf<'_>, file_size: u64) -> ChunkPage
 
 struct PageSearch {
     footer: Footer,
+    index: Option<IndexedFile>,
     rows: RowSet,
     chunks: Vec<ChunkPages>,
     /// The places in `chunks` of those whose pages may yet be found.
     unread: Vec<usize>,
 }
 
+/// What the index has recorded of the latest row group, with its number. `None` inside while that is being read.
+type Recorded = Option<(usize, Option<Result<RowGroupPages>>)>;
+
 impl PageSearch {
     /// Looks for the pages of one chunk, and says whether that is over.
-    fn locate(&mut self, place: usize, inbox: &mut Inbox) -> Result<bool> {
+    fn locate(&mut self, place: usize, recorded: &mut Recorded, inbox: &mut Inbox) -> Result<bool> {
         let chunk = &mut self.chunks[place];
         let (group, leaf) = (self.footer.row_group(chunk.row_group)?, self.footer.schema().leaf(chunk.leaf)?);
-        let Ok(range) = group.offset_index_range(leaf) else { return Ok(true) };
-        let Some(read) = inbox.fetch(push::Range::between(0, range.start, range.end)).transpose() else {
-            return Ok(false);
+        let pages = match (group.offset_index_range(leaf), &self.index) {
+            (Ok(range), _) => {
+                let read = inbox.fetch(push::Range::between(0, range.start, range.end)).transpose();
+                let Some(read) = read else { return Ok(false) };
+                read.ok()
+                    .and_then(|bytes| group.page_locations(leaf, &bytes).ok())
+                    .map(|them| listed_pages(them.pages(), them.dictionary().is_some()))
+            }
+            (Err(_), Some(index)) => {
+                recorded.take_if(|(row_group, _)| *row_group != chunk.row_group);
+                let read = || (chunk.row_group, index.read_pages(inbox, chunk.row_group).transpose());
+                let Some(read) = &recorded.get_or_insert_with(read).1 else { return Ok(false) };
+                let pages = read.as_ref().ok().and_then(|pages| pages.of_leaf(chunk.leaf));
+                pages.map(|pages| recorded_pages(pages, group.first_row()))
+            }
+            (Err(_), None) => None,
         };
-        if let Some(locations) = read.ok().and_then(|bytes| group.page_locations(leaf, &bytes).ok()) {
-            let dictionary = locations.dictionary();
-            let pages = locations.pages().iter().map(|page| Page {
-                bytes: page.bytes.clone(),
-                rows: page.rows.clone(),
-                needs_dictionary: dictionary.is_some(),
-                is_wanted: self.rows.overlaps(page.rows.clone()),
-            });
-            *chunk = ChunkPages { is_located: true, pages: pages.collect(), dictionary, ..*chunk };
+        if let Some(mut pages) = pages.filter(|pages| !pages.is_empty()) {
+            pages.iter_mut().for_each(|page| page.is_wanted = self.rows.overlaps(page.rows.clone()));
+            let dictionary = Some(chunk.pages[0].bytes.start..pages[0].bytes.start).filter(|bytes| !bytes.is_empty());
+            *chunk = ChunkPages { is_located: true, pages, dictionary, ..*chunk };
         }
         Ok(true)
     }
+}
+
+fn listed_pages(pages: &[PageLocation], needs_dictionary: bool) -> Vec<Page> {
+    let page = |PageLocation { bytes, rows, .. }| Page { bytes, rows, needs_dictionary, is_wanted: true };
+    pages.iter().cloned().map(page).collect()
+}
+
+fn recorded_pages(pages: &[DataPage], mut next_row: u64) -> Vec<Page> {
+    let page = |page: &DataPage| {
+        let rows = next_row..next_row.saturating_add(page.rows);
+        next_row = rows.end;
+        Page { bytes: page.bytes.clone(), rows, needs_dictionary: page.needs_dictionary, is_wanted: true }
+    };
+    pages.iter().map(page).collect()
 }
 
 impl Job for PageSearch {
     type Output = Vec<ChunkPages>;
 
     fn source_size(&self, source: u64) -> Option<u64> {
-        (source == 0).then(|| self.footer.file_size())
+        if source == 0 { Some(self.footer.file_size()) } else { self.index.as_ref()?.source_size(source) }
     }
 
     fn step(&mut self, inbox: &mut Inbox) -> Result<Option<Self::Output>> {
+        let mut recorded = None;
         for place in std::mem::take(&mut self.unread) {
-            if !self.locate(place, inbox)? {
+            if !self.locate(place, &mut recorded, inbox)? {
                 self.unread.push(place);
             }
         }

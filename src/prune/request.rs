@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::Result;
 use crate::evidence::EvidenceKind;
 use crate::footer::{Footer, RowGroup};
-use crate::index::Sidecar;
+use crate::index::{IndexedFile, Sidecar};
 use crate::predicate::{Constants, Predicate};
 use crate::rows::RowSet;
 
@@ -21,6 +21,7 @@ pub struct Request {
     kinds: Arc<[EvidenceKind]>,
     pub(crate) constants: Constants,
     pub(crate) sidecar: Option<Sidecar>,
+    pub(super) index: Option<IndexedFile>,
     pub(crate) ignores_tags: bool,
     /// Whether to leave filters unread that would all but surely let a long list through.
     pub(super) is_thrifty: bool,
@@ -38,6 +39,7 @@ impl Request {
             kinds: EvidenceKind::ALL.into(),
             constants: Constants::default(),
             sidecar: None,
+            index: None,
             ignores_tags: false,
             is_thrifty: true,
             row_groups: None,
@@ -91,6 +93,13 @@ impl Request {
         Self { sidecar: Some(sidecar), ..self }
     }
 
+    /// Gives the file's part of an index that is already open. Its segments are sources too, which
+    /// [`segment_name`](crate::index::segment_name) names.
+    #[must_use]
+    pub fn index(self, index: IndexedFile) -> Self {
+        Self { index: Some(index), ..self }
+    }
+
     /// Binds each sidecar to its file by size and footer alone, for data that was copied along with its sidecars.
     #[must_use]
     pub fn ignoring_tags(self) -> Self {
@@ -108,7 +117,11 @@ impl Request {
 
     /// Whether it says something that only one file could be meant by.
     pub(crate) fn is_of_one_file(&self) -> bool {
-        self.row_groups.is_some() || self.split.is_some() || self.rows.is_some() || self.sidecar.is_some()
+        self.row_groups.is_some()
+            || self.split.is_some()
+            || self.rows.is_some()
+            || self.sidecar.is_some()
+            || self.index.is_some()
     }
 
     /// Refuses a scope that names what the file does not have, since it was then made for another.

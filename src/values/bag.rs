@@ -32,6 +32,12 @@ impl HashBag {
         &self.hashes
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.hashes.clear();
+        self.recent.clear();
+        self.tidy_at = UNTIDY;
+    }
+
     pub(crate) fn insert_all(&mut self, hashes: &[u64]) -> Result<()> {
         self.extend(hashes.iter().copied())
     }

@@ -3,7 +3,6 @@
 mod chunks;
 #[cfg(feature = "cli")]
 mod command;
-mod format;
 mod layout;
 mod no_lost_rows;
 mod sidecars;

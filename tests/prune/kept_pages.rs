@@ -33,7 +33,9 @@ fn page_of(row: u64) -> std::ops::Range<u64> {
 }
 
 fn pages(file: &Bytes, rows: &RowSet, leaves: &[usize]) -> Vec<ChunkPages> {
-    drive(prune::page_decoder(&footer(file), rows, leaves, &costing(0)).unwrap(), file, Arrival::InPieces).0.unwrap()
+    drive(prune::page_decoder(&footer(file), rows, leaves, None, &costing(0)).unwrap(), file, Arrival::InPieces)
+        .0
+        .unwrap()
 }
 
 fn metadata(file: &Bytes) -> ParquetMetaData {
@@ -68,7 +70,7 @@ fn a_failed_read_keeps_the_row_group_whole() {
     let verdicts = decoder.run(|_| Err::<Bytes, _>("the disk is gone")).unwrap();
     assert_eq!((verdicts.rows(), verdicts.row_groups()[1].reason()), ((300_000..500_000).into(), Reason::ReadFailed));
 
-    let decoder = prune::page_decoder(&footer(&SORTED), &(5..6).into(), &[0], &costing(0)).unwrap();
+    let decoder = prune::page_decoder(&footer(&SORTED), &(5..6).into(), &[0], None, &costing(0)).unwrap();
     assert!(!decoder.run(|_| Err::<Bytes, _>("the disk is gone")).unwrap()[0].is_located);
 }
 
@@ -93,7 +95,7 @@ fn the_pages_of_some_rows_are_those_that_the_parquet_crate_finds() {
 fn a_chunk_without_an_offset_index_is_one_page() {
     let properties = WriterProperties::builder().set_statistics_enabled(EnabledStatistics::Chunk);
     let file = write([("x", longs(0..50_000))], properties.set_offset_index_disabled(true));
-    let decoder = prune::page_decoder(&footer(&file), &(7..8).into(), &[0], &costing(0)).unwrap();
+    let decoder = prune::page_decoder(&footer(&file), &(7..8).into(), &[0], None, &costing(0)).unwrap();
     let chunks = decoder.run(|range| Ok::<_, &str>(bytes_of(&file, range))).unwrap();
     let (start, length) =
         ParquetMetaDataReader::new().parse_and_finish(&file).unwrap().row_group(0).column(0).byte_range();

@@ -10,8 +10,8 @@ use crate::ffi::boundary::{call, create, free, pqskip_error, pqskip_status, requ
 use crate::ffi::footer::file::{footer_of, pqskip_footer};
 use crate::index::{DEFAULT_RATE, IndexBuilder};
 
-/// The usual false-positive rate of an index. At 1%, a list of 200 absent keys keeps nearly every row group.
-pub const PQSKIP_DEFAULT_INDEX_FPP: f64 = 0.001;
+/// The usual false-positive rate of an index of values. A list of 1,000 absent keys keeps one granule in 1,000.
+pub const PQSKIP_DEFAULT_INDEX_FPP: f64 = 0.000001;
 const _: () = assert!(PQSKIP_DEFAULT_INDEX_FPP == DEFAULT_RATE);
 
 /// Builds the sidecar of one file. Threads may share it, and so build its chunks side by side.

@@ -22,8 +22,10 @@ pub type pqskip_index_kind = i32;
 pub const PQSKIP_KIND_BLOOM: pqskip_index_kind = 0;
 /// Whole words of text, and the patterns that bound a word on both sides.
 pub const PQSKIP_KIND_TOKENS: pqskip_index_kind = 1;
-/// Runs of three or more ASCII letters and digits anywhere in text, as in LIKE '%needle%'.
+/// Any three or more bytes of text in a row, as in LIKE '%needle%'.
 pub const PQSKIP_KIND_SUBSTRINGS: pqskip_index_kind = 2;
+/// Ranges and tests for null, by the true bounds and null count of each granule.
+pub const PQSKIP_KIND_BOUNDS: pqskip_index_kind = 3;
 
 /// One of the `PQSKIP_INDEX_COLUMN_` constants.
 pub type pqskip_index_column_property = i32;
@@ -47,6 +49,7 @@ pub(crate) fn index_kind(code: pqskip_index_kind) -> Result<IndexKind> {
         PQSKIP_KIND_BLOOM => Ok(IndexKind::Bloom),
         PQSKIP_KIND_TOKENS => Ok(IndexKind::Tokens),
         PQSKIP_KIND_SUBSTRINGS => Ok(IndexKind::Substrings),
+        PQSKIP_KIND_BOUNDS => Ok(IndexKind::Bounds),
         _ => Err(error!(InvalidArgument, "{code} is not a kind of index")),
     }
 }
@@ -56,6 +59,7 @@ fn index_kind_code(kind: IndexKind) -> pqskip_index_kind {
         IndexKind::Bloom => PQSKIP_KIND_BLOOM,
         IndexKind::Tokens => PQSKIP_KIND_TOKENS,
         IndexKind::Substrings => PQSKIP_KIND_SUBSTRINGS,
+        IndexKind::Bounds => PQSKIP_KIND_BOUNDS,
     }
 }
 

@@ -152,7 +152,7 @@ impl Search {
         leaves.sort_unstable();
         leaves.dedup();
         let table = self.table();
-        let decoder = prune::page_decoder(&piece.footer, &piece.rows, &leaves, &table.read_options())?;
+        let decoder = prune::page_decoder(&piece.footer, &piece.rows, &leaves, None, &table.read_options())?;
         table.store().run(decoder, &table.files()[piece.file].object)
     }
 }

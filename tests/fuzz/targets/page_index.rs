@@ -43,7 +43,7 @@ pub(super) fn run(input: &[u8]) {
         let decoder = Request::new(&predicate).decoder(&footer, &ReadOptions::default());
         assert!(all.covers(&host::run(decoder, std::slice::from_ref(&file)).unwrap().rows()));
     }
-    let decoder = prune::page_decoder(&footer, &all, &[0], &ReadOptions::default()).unwrap();
+    let decoder = prune::page_decoder(&footer, &all, &[0], None, &ReadOptions::default()).unwrap();
     for (chunk, group) in host::run(decoder, &[file]).unwrap().iter().zip(footer.row_groups()) {
         let rows: u64 = chunk.wanted_pages().map(|page| page.rows.end - page.rows.start).sum();
         let bytes: u64 = chunk.wanted_bytes().map(|bytes| bytes.end - bytes.start).sum();

@@ -1,31 +1,14 @@
-//! Lays the filters of all row groups out so that the blocks that one key selects lie side by side.
+//! The filters of all row groups are laid out so that the blocks that one key selects lie side by side.
 //!
 //! A hash's top bits choose its stripe. A filter's blocks are in the order of those same bits, so a stripe needs
 //! one run of blocks from each filter: its slot, which is as wide as that filter's size calls for.
 
 use std::ops::Range;
 
-use crate::sbbf::{BLOCK_BYTES, block_index};
+use crate::sbbf::block_index;
 use crate::{Result, memory};
 
 pub(super) const MAX_STRIPE_BITS: u8 = 24;
-/// A read of this many blocks, 4 KiB, is as cheap as any smaller one.
-const NARROW_ENOUGH: u64 = 4096 / BLOCK_BYTES as u64;
-
-/// Rounds up to four significant bits. That costs at most an eighth, and lets stripes divide a filter evenly.
-pub(super) fn round_block_count(blocks: u64) -> u64 {
-    let step = 1 << (u64::BITS - blocks.leading_zeros()).saturating_sub(4);
-    blocks.next_multiple_of(step)
-}
-
-/// The most stripes that are of use and that add at most an eighth to filters of these sizes.
-pub(super) fn choose_stripe_bits(block_counts: &[u64]) -> u8 {
-    let width = |bits| block_counts.iter().map(|&blocks| slot_width(blocks, bits)).sum::<u64>();
-    let budget = width(0) + width(0) / 8;
-    (0..MAX_STRIPE_BITS)
-        .find(|&bits| width(bits) <= NARROW_ENOUGH || width(bits + 1) << (bits + 1) > budget)
-        .unwrap_or(MAX_STRIPE_BITS)
-}
 
 /// The most blocks of a filter that one stripe's hashes select. A block on a boundary is in both stripes.
 fn slot_width(blocks: u64, stripe_bits: u8) -> u64 {
@@ -70,15 +53,13 @@ impl Stripes {
         hash >> 32 >> (32 - self.bits)
     }
 
-    pub(super) fn slot(&self, stripe: u64, row_group: usize) -> Range<u64> {
-        let stripe_start = self.start + stripe * self.width();
-        stripe_start + self.slot_starts[row_group]..stripe_start + self.slot_starts[row_group + 1]
+    pub(super) fn stripe(&self, stripe: u64) -> Range<u64> {
+        self.start + stripe * self.width()..self.start + (stripe + 1) * self.width()
     }
 
-    /// The blocks of a row group's filter that its slot in `stripe` holds, each with its place. The last slots may
-    /// reach past the filter's end.
-    pub(super) fn places(&self, stripe: u64, row_group: usize) -> impl Iterator<Item = (usize, u64)> + use<> {
-        (self.first_in_slot(stripe, row_group) as usize..).zip(self.slot(stripe, row_group))
+    fn slot(&self, stripe: u64, row_group: usize) -> Range<u64> {
+        let stripe_start = self.stripe(stripe).start;
+        stripe_start + self.slot_starts[row_group]..stripe_start + self.slot_starts[row_group + 1]
     }
 
     /// Which block of a row group's filter its slot in `stripe` starts with.
@@ -116,18 +97,6 @@ mod tests {
                     assert_eq!(stripes.stripe_of(hash), stripe);
                     assert!(stripes.slot(stripe, group).contains(&stripes.block_of(hash, group).unwrap()));
                 }
-            }
-        }
-    }
-
-    #[test]
-    fn no_mix_of_sizes_takes_more_than_1_3_times_its_separate_filters() {
-        for large in [1, 17, 1_000, 4_097, 33_000, 1_000_001] {
-            for (large_groups, small_groups) in [(1, 0), (40, 0), (20, 20), (1, 39), (1, 5_000)] {
-                let ideal = [vec![large; large_groups], vec![u64::div_ceil(large, 1000); small_groups]].concat();
-                let rounded: Vec<_> = ideal.iter().map(|&blocks| round_block_count(blocks)).collect();
-                let stored = Stripes::new(0, choose_stripe_bits(&rounded), rounded).unwrap().blocks().end;
-                assert!(stored * 100 <= ideal.iter().sum::<u64>() * 127, "{large} x {large_groups}, {small_groups}");
             }
         }
     }

@@ -1,6 +1,5 @@
 //! The blocks of a sidecar lie in small pages, each with its own checksum, so that any part can be checked alone.
 
-use std::io::{self, Write};
 use std::ops::Range;
 
 use bytes::Bytes;
@@ -15,7 +14,6 @@ const CONTENT_BYTES: usize = BLOCKS_PER_PAGE as usize * BLOCK_BYTES;
 const PAGE_BYTES: usize = CONTENT_BYTES + 4;
 /// Longer runs are read in parts, so that the bound on bytes in flight holds.
 const MAX_RUN_PAGES: u64 = 8192;
-const WRITE_BYTES: usize = 256 << 10;
 
 /// The stored size of this many blocks. The last page is filled up with zeros.
 pub(super) fn stored_bytes(blocks: u64) -> u64 {
@@ -33,45 +31,9 @@ fn checksum(salt: u32, page: u64, content: &[u8]) -> [u8; 4] {
     crc32c::crc32c_append(salt ^ page as u32, content).max(1).to_le_bytes()
 }
 
-/// Puts blocks into pages, and writes them a batch at a time.
-pub(super) struct PageWriter<'a> {
-    out: &'a mut dyn Write,
-    salt: u32,
-    blocks: u64,
-    unwritten: Vec<u8>,
-}
-
-impl<'a> PageWriter<'a> {
-    pub(super) fn new(salt: u32, out: &'a mut dyn Write) -> Self {
-        Self { out, salt, blocks: 0, unwritten: Vec::new() }
-    }
-
-    pub(super) fn push(&mut self, block: &[u8; BLOCK_BYTES]) -> io::Result<()> {
-        self.unwritten.extend_from_slice(block);
-        self.blocks += 1;
-        if self.blocks.is_multiple_of(BLOCKS_PER_PAGE) {
-            let content = &self.unwritten[self.unwritten.len() - CONTENT_BYTES..];
-            let checksum = checksum(self.salt, self.blocks / BLOCKS_PER_PAGE - 1, content);
-            self.unwritten.extend_from_slice(&checksum);
-            if self.unwritten.len() >= WRITE_BYTES {
-                self.out.write_all(&self.unwritten)?;
-                self.unwritten.clear();
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn finish(mut self) -> io::Result<()> {
-        while !self.blocks.is_multiple_of(BLOCKS_PER_PAGE) {
-            self.push(&[0; BLOCK_BYTES])?;
-        }
-        self.out.write_all(&self.unwritten)
-    }
-}
-
-/// Some of a sidecar's pages, read and checked.
+/// Some of a sidecar's blocks, read and checked.
 #[derive(Debug)]
-pub(super) struct Pages {
+pub(crate) struct Blocks {
     /// The sidecar's source, and where its first page starts.
     source: u64,
     start: u64,
@@ -80,7 +42,7 @@ pub(super) struct Pages {
     runs: Vec<(Range<u64>, Option<Bytes>)>,
 }
 
-impl Pages {
+impl Blocks {
     /// The pages that hold these blocks, which are sorted by their start. None is read yet.
     pub(super) fn holding(blocks: impl IntoIterator<Item = Range<u64>>, source: u64, start: u64, salt: u32) -> Self {
         let mut runs: Vec<(Range<u64>, _)> = Vec::new();
@@ -97,7 +59,7 @@ impl Pages {
     }
 
     /// Reads and checks what it can, and says whether that was all.
-    pub(super) fn advance(&mut self, inbox: &mut Inbox) -> Result<bool> {
+    pub(crate) fn advance(&mut self, inbox: &mut Inbox) -> Result<bool> {
         let offset = |page: u64| self.start + page * PAGE_BYTES as u64;
         for (run, held) in self.runs.iter_mut().filter(|(_, held)| held.is_none()) {
             let Some(bytes) = inbox.fetch(push::Range::between(self.source, offset(run.start), offset(run.end)))?

@@ -8,28 +8,28 @@ use crate::{Result, memory};
 
 const BATCH_BYTES: usize = 64 << 10;
 
-/// Gives `sink` the PLAIN bytes of the array's values, in batches.
+/// Gives `sink` the PLAIN bytes of the array's values, in batches. Says whether it left out a NaN.
 pub(super) fn as_plain(
     array: &ArrowColumn<'_>,
     column: ColumnType,
     domain: Domain,
     mut sink: impl FnMut(&BinaryView<'_>) -> Result<()>,
-) -> Result<()> {
+) -> Result<bool> {
     let data_type = array.data_type();
     if data_type == ArrowType::Null {
-        return Ok(());
+        return Ok(false);
     }
     if is_plain(data_type, column, domain) {
-        return sink(array.values()?);
+        return sink(array.values()?).map(|()| false);
     }
     check_is_unambiguous(data_type, column, domain)?;
     let inexact =
         || error!(InvalidArgument, "an Arrow value of type {data_type:?} does not convert exactly to {column}");
 
-    let (mut data, mut offsets, mut plain) = (Vec::new(), vec![0], Vec::new());
+    let (mut data, mut offsets, mut plain, mut has_nan) = (Vec::new(), vec![0], Vec::new(), false);
     array.try_for_each_value(|native| {
         let key = Scalar::from_arrow(data_type, native)?.as_stored(domain).ok_or_else(inexact)?;
-        // No index is asked for NaN.
+        has_nan |= key.is_none();
         let Some(key) = key else { return Ok(()) };
         domain.encode(&key, &mut plain).ok_or_else(inexact)?;
         memory::extend(&mut data, &plain)?;
@@ -41,7 +41,7 @@ pub(super) fn as_plain(
         }
         Ok(())
     })?;
-    sink(&BinaryView::from_offsets64(&data, &offsets, None)?)
+    sink(&BinaryView::from_offsets64(&data, &offsets, None)?).map(|()| has_nan)
 }
 
 /// Refuses the types whose values would convert, but may not be those that the file stores.

@@ -1,0 +1,23 @@
+//! The keys that a test asks an index for.
+
+use std::slice;
+
+use crate::predicate::{BoundTest, Possible};
+use crate::text::TextNeeds;
+
+pub(super) const NOT_INDEXED: &str = "this chunk is not indexed";
+
+/// The keys of values, sorted, of which a row must have one to pass.
+pub(super) fn values_of(test: &BoundTest) -> Option<&[u64]> {
+    // An index cannot be asked for NaN, or for a literal that stands for a long run of values.
+    let lists_all = matches!(test.condition.admits(None), Possible::IfHolds(_)) && !test.condition.admits_nan();
+    test.value_set().filter(|_| lists_all)?.sorted_index_hashes().ok()
+}
+
+/// A row must have all the keys of one of these to pass, unless there are none.
+pub(super) fn alternatives_of(test: &BoundTest) -> &[TextNeeds] {
+    match &test.pattern {
+        Some(Ok(needs)) => slice::from_ref(needs),
+        _ => test.needs_of_points().unwrap_or_default(),
+    }
+}
