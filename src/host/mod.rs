@@ -20,4 +20,4 @@ pub mod find;
 
 pub use error::Failure;
 pub use observer::{Observer, Quiet};
-pub use table::{DataFile, Pruned, Root, RootKind, Settings, Table, Unlisted};
+pub use table::{DataFile, IndexSite, Pruned, Root, RootKind, Settings, Table, Unlisted};

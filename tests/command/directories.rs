@@ -139,7 +139,7 @@ fn a_sidecar_is_found_beside_its_file_or_in_the_index_folder() {
         assert_eq!(prune(&[]).expect(0, "").each("keep"), json!([[3]]));
 
         File::open(folder.path(name)).unwrap().set_modified(UNIX_EPOCH).unwrap();
-        assert_eq!(prune(&[]).expect(0, "sidecar index is ignored").each("keep"), json!([Vec::from_iter(0..8)]));
+        assert_eq!(prune(&[]).expect(0, "the index is stale").each("keep"), json!([Vec::from_iter(0..8)]));
         assert_eq!(prune(&["--ignore-tags"]).expect(0, "").each("keep"), json!([[3]]));
     }
 }

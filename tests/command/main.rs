@@ -9,3 +9,4 @@ mod output;
 mod partitions;
 mod run;
 mod sql;
+mod table_index;

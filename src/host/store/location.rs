@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fmt::{self, Write as _};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use url::{Position, Url};
@@ -124,7 +124,15 @@ impl Location {
     #[must_use]
     pub fn absolute(&self) -> Self {
         if let Some(path) = self.as_local() {
-            return std::path::absolute(path).as_deref().unwrap_or(path).components().collect::<PathBuf>().into();
+            let mut absolute = PathBuf::new();
+            for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+                absolute.push(part);
+                // Only the file system knows where `..` leads after a link.
+                if part == Component::ParentDir {
+                    absolute = absolute.canonicalize().unwrap_or(absolute);
+                }
+            }
+            return absolute.into();
         }
         match self.origin.as_ref().and_then(|origin| origin.url.query()) {
             // A query may choose the file, and may be a secret.

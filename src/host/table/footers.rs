@@ -6,6 +6,7 @@ use super::file::DataFile;
 use crate::dataset::{Dataset, FileEntry, FileSet};
 use crate::host::Failure;
 use crate::host::store::Object;
+use crate::index::FIRST_SEGMENT_SOURCE;
 use crate::push::Decoder;
 
 impl Table {
@@ -24,6 +25,9 @@ impl Table {
 
     /// The file for a source's number, in a decoder over all its files.
     pub fn source(&self, source: u64) -> Option<Object> {
+        if source >= FIRST_SEGMENT_SOURCE {
+            return self.index_sites().find_map(|site| site.segment(source));
+        }
         let file = self.files().get(usize::try_from(source / 2).ok()?)?;
         if source.is_multiple_of(2) { Some(file.object.clone()) } else { file.sidecar.clone() }
     }
@@ -44,7 +48,12 @@ impl Table {
 
     /// The files, with what the cache and the index know of them.
     pub(super) fn file_set(&self) -> Result<FileSet, Failure> {
-        FileSet::new(self.files().iter().map(entry).collect(), self.cached()).map_err(Failure::failed)
+        let with_index = |file| {
+            let mut entry = entry(file);
+            entry.indexed = self.indexed(file);
+            entry
+        };
+        FileSet::new(self.files().iter().map(with_index).collect(), self.cached()).map_err(Failure::failed)
     }
 
     pub(super) fn update_cache(&self, set: &FileSet) {

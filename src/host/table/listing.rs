@@ -1,12 +1,15 @@
 //! Joins what the paths name into one list of files.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::file::{DataFile, Unlisted};
 use super::search::{Candidate, RootKind, Search, Searcher};
+use super::site::IndexSite;
+use super::site_search::SiteSearch;
 use crate::dataset::{Membership, TableFormat, starts_as_parquet};
 use crate::host::Failure;
-use crate::host::store::{Location, Object, Store, side_by_side};
+use crate::host::store::{Location, Object, Store, both, side_by_side};
 use crate::predicate::Constants;
 
 const MAGIC_BYTES: u64 = 4;
@@ -23,6 +26,8 @@ pub struct Root {
     pub kind: RootKind,
     /// The deepest folder that holds all that it names. A file on the web has none, nor has a path that failed.
     pub folder: Option<Location>,
+    /// The nearest index that covers that folder, or else where a new one would go. The roots of a table share it.
+    pub index: Option<Arc<IndexSite>>,
     pub(super) managed_by: Option<(TableFormat, Location)>,
 }
 
@@ -33,6 +38,7 @@ pub(super) struct Listing {
     pub(super) files: Vec<DataFile>,
     pub(super) unlisted: Vec<Unlisted>,
     pub(super) hidden: Vec<Location>,
+    pub(super) sites: Vec<Arc<IndexSite>>,
 }
 
 impl Listing {
@@ -40,14 +46,23 @@ impl Listing {
     ///
     /// Leaves out `own`, a file of ours that may lie among the data.
     pub(super) fn of(paths: &[Location], searcher: &Searcher<'_>, own: Option<&Object>) -> Result<Self, Failure> {
-        let search = |path: &Location| searcher.search(path);
+        let sites = SiteSearch::new(searcher.store, searcher.index_dir);
         let is_remote = paths.iter().chain(searcher.index_dir).any(Location::is_remote);
-        let searches = if is_remote { side_by_side(paths, search) } else { paths.iter().map(search).collect() };
+        let search = |path: &Location| {
+            let search = match is_remote || paths.len() == 1 {
+                true => both(true, || sites.prefetch(path), || searcher.search(path)).1?,
+                false => searcher.search(path)?,
+            };
+            Ok((search.folder.as_ref().and_then(|folder| sites.find(folder).ok()), search))
+        };
+        let searches: Vec<Result<_, Failure>> =
+            if is_remote { side_by_side(paths, search) } else { paths.iter().map(search).collect() };
         searcher.store.check_cancelled()?;
 
         let mut listing = Self::default();
         for (path, search) in paths.iter().zip(searches) {
-            listing.add(path, search?, searcher, own);
+            let (index, search) = search?;
+            listing.add(path, search, index, searcher, own);
         }
         searcher.store.check_cancelled()?;
         if paths.len() > 1 {
@@ -61,22 +76,36 @@ impl Listing {
         Ok(listing)
     }
 
-    fn add(&mut self, path: &Location, search: Search, searcher: &Searcher<'_>, own: Option<&Object>) {
+    fn add(
+        &mut self,
+        path: &Location,
+        search: Search,
+        index: Option<Arc<IndexSite>>,
+        searcher: &Searcher<'_>,
+        own: Option<&Object>,
+    ) {
         let Search { kind, folder, mut candidates, mut sidecars, managed_by } = search;
         candidates.retain(|file| !matches!((file, own), (Ok((file, _)), Some(own)) if file.is_same_file(own)));
-        look_inside(searcher.store, &mut candidates);
 
         let root = self.roots.len();
         // Making each file's path absolute by itself would be a tenth of the listing's time.
         let walked = folder.as_ref().filter(|_| kind != RootKind::File);
         let walked = walked.map(|folder| (folder.absolute(), folder.join("x").as_bytes().len() - 1));
+        let absolute_of = |file: &Object| match &walked {
+            Some((folder, start)) => folder.join(&file.location.as_bytes()[*start..]),
+            None => file.location.absolute(),
+        };
+        let is_indexed = |file: &Object| {
+            let (absolute, site) = (absolute_of(file), index.as_ref());
+            let found = site.and_then(|site| site.index().zip(site.name_at(&absolute)));
+            found.is_some_and(|(index, name)| index.file(name, file.size, Some(&file.tags())).is_ok())
+        };
+        look_inside(searcher.store, &mut candidates, is_indexed);
+
         for candidate in candidates {
             match candidate {
                 Ok((object, Membership::Data)) => {
-                    let absolute = match &walked {
-                        Some((folder, start)) => folder.join(&object.location.as_bytes()[*start..]),
-                        None => object.location.absolute(),
-                    };
+                    let absolute = absolute_of(&object);
                     let sidecar = sidecars.take(&object.location, searcher.index_dir);
                     let neighbour = self.files.last().filter(|last| folder_of(&last.object) == folder_of(&object));
                     let constants = neighbour
@@ -90,7 +119,9 @@ impl Listing {
                 }
             }
         }
-        self.roots.push(Root { location: path.clone(), kind, folder, managed_by });
+        let is_new = |site: &Arc<IndexSite>| !self.sites.iter().rev().any(|known| Arc::ptr_eq(known, site));
+        self.sites.extend(index.clone().filter(is_new));
+        self.roots.push(Root { location: path.clone(), kind, folder, index, managed_by });
     }
 
     /// Another path can name a file again, or name one that is hidden.
@@ -125,17 +156,20 @@ fn folder_of(file: &Object) -> &[u8] {
     &path[..memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)]
 }
 
-/// Settles each membership that depends on whether the file is Parquet.
-fn look_inside(store: &Store, candidates: &mut [Candidate]) {
+/// Settles each membership that depends on whether the file is Parquet, which one that is indexed is.
+fn look_inside(store: &Store, candidates: &mut [Candidate], is_indexed: impl Fn(&Object) -> bool) {
     let is_in_doubt = |(file, membership): &&mut (Object, Membership)| {
         matches!(membership, Membership::DataIfParquet | Membership::HiddenIfParquet) && file.size >= MAGIC_BYTES
     };
-    let doubtful: Vec<_> = candidates.iter_mut().flatten().filter(is_in_doubt).collect();
+    let (indexed, doubtful): (Vec<_>, Vec<_>) =
+        candidates.iter_mut().flatten().filter(is_in_doubt).partition(|(file, _)| is_indexed(file));
     let peek =
         |(file, _): &&mut (Object, Membership)| store.peek(file, MAGIC_BYTES).map(|head| starts_as_parquet(&head));
     let is_remote = doubtful.first().is_some_and(|(file, _)| file.location.is_remote());
     let answers = if is_remote { side_by_side(&doubtful, peek) } else { doubtful.iter().map(peek).collect() };
-    for ((_, membership), is_parquet) in doubtful.into_iter().zip(answers) {
+    for ((_, membership), is_parquet) in
+        doubtful.into_iter().zip(answers).chain(indexed.into_iter().map(|file| (file, Ok(true))))
+    {
         match (*membership, is_parquet) {
             // One that cannot be read may be data, and is reported with the data.
             (Membership::DataIfParquet, Ok(true) | Err(_)) => *membership = Membership::Data,

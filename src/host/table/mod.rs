@@ -4,6 +4,7 @@ mod cache;
 mod file;
 mod footers;
 mod glob;
+mod indexes;
 mod listing;
 mod managed;
 mod places;
@@ -12,6 +13,8 @@ mod pruned;
 mod report;
 mod search;
 mod sidecars;
+mod site;
+mod site_search;
 mod warnings;
 
 use std::ffi::{OsStr, OsString};
@@ -22,6 +25,7 @@ pub use file::{DataFile, Unlisted};
 pub use listing::Root;
 pub use pruned::Pruned;
 pub use search::RootKind;
+pub use site::IndexSite;
 
 use self::cache::CacheFile;
 use self::listing::Listing;
@@ -131,11 +135,6 @@ impl Table {
         let files = self.files().iter().flat_map(|file| [Some(&file.object), file.sidecar.as_ref()]);
         let mut inputs = files.chain(self.cache.iter().map(|cache| cache.old.as_ref())).flatten();
         found.is_some_and(|found| inputs.any(|input| input.is_same_file(&found)))
-    }
-
-    /// Where the sidecar of `file` is, or would be.
-    pub fn sidecar_location(&self, file: &DataFile) -> crate::Result<Location> {
-        places::sidecar_location(&file.object.location, self.index_dir.as_ref())
     }
 }
 

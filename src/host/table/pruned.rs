@@ -28,6 +28,9 @@ impl Pruned {
 
     /// How many rows each row group of a file has, if its footer or the index has said.
     pub fn row_counts(&self, file: usize) -> Option<Vec<u64>> {
-        Some(self.files.footer(file)?.ok()?.row_groups().map(|group| group.row_count()).collect())
+        match self.files.footer(file) {
+            Some(Ok(footer)) => Some(footer.row_groups().map(|group| group.row_count()).collect()),
+            _ => Some(self.files.entries()[file].index()?.row_counts().to_vec()),
+        }
     }
 }
