@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::bucket::{KEY_ID, SECRET};
 use crate::proxy::Action;
-use crate::run::{Run, ids};
+use crate::run::{Run, ids, longs, parquet};
 use crate::{Session, put, refusal, table};
 
 #[test]
@@ -61,6 +61,35 @@ fn a_file_replaced_in_mid_query_is_never_read_as_the_old_one() {
         let run =
             session.prune("s3://lake/replaced", "id = 1").expect(status, "the file changed while it was being read");
         assert_eq!(run.each("keep"), keep);
+    }
+}
+
+#[test]
+fn find_never_gives_rows_of_two_versions() {
+    // Larger than the guess at its footer, so that its pages take requests of their own.
+    let file = |version: i64| {
+        let column = || longs(&Vec::from_iter((0..200).map(|row| 1000 * version + row)));
+        parquet([("a", column()), ("b", column())])
+    };
+    let find = ["find", "s3://lake/versions", "--where", "a IN (1003, 2003)", "--format", "csv"];
+    for replaced_at in 0.. {
+        put("versions/a.parquet", file(1));
+        let reads = AtomicUsize::new(0);
+        let session = Session::with(move |request, _| {
+            if request.is("GET", "a.parquet") && reads.fetch_add(1, SeqCst) == replaced_at {
+                put("versions/a.parquet", file(2));
+            }
+            Action::Forward
+        });
+        let run = session.run(&find);
+        let is_whole = run.status == Some(0) && run.stdout == "a,b\n1003,1003\n";
+        let is_refused =
+            run.status == Some(1) && run.stderr.contains("the file changed") && !run.stdout.contains("003");
+        assert!(is_whole || is_refused, "{run:#?}");
+        if session.proxy.log.take().iter().filter(|request| request.is("GET", "a.parquet")).count() <= replaced_at {
+            assert!(is_whole && replaced_at >= 2, "the footer and the pages are read apart");
+            break;
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
 use object_store::azure::MicrosoftAzureBuilder;
 use object_store::gcp::GoogleCloudStorageBuilder;
 use object_store::http::HttpBuilder;
-use object_store::list::{PaginatedListOptions, PaginatedListResult, PaginatedListStore};
+use object_store::list::{PaginatedListOptions, PaginatedListStore};
 use object_store::path::Path;
 use object_store::{
     BackoffConfig, ClientConfigKey, Error, GetOptions, GetResult, MultipartUpload, ObjectStore, ObjectStoreExt,
@@ -41,6 +41,12 @@ pub(super) struct Client {
     pages: Option<Arc<dyn PaginatedListStore>>,
     secrets: Secrets,
     reads: Semaphore,
+}
+
+pub(super) struct Page {
+    pub(super) objects: Vec<Object>,
+    /// The token that asks for the next page, if there is one.
+    pub(super) next: Option<String>,
 }
 
 impl Client {
@@ -113,37 +119,23 @@ impl Client {
         if bytes.len() as u64 == range.end - range.start { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
 
-    /// The objects in a folder and, if `is_deep`, in all that lie under it.
-    pub(super) async fn list(&self, folder: &Location, is_deep: bool) -> io::Result<Vec<Object>> {
-        let mut options = PaginatedListOptions { delimiter: (!is_deep).then_some("/".into()), ..Default::default() };
-        let mut objects = Vec::new();
-        loop {
-            let page = self.list_page(folder, &options).await?;
-            let listed = page
-                .result
-                .objects
-                .into_iter()
-                .map(|meta| Object::remote(folder.with_key(meta.location.as_ref()), meta));
-            // Some tools make an empty object for a folder.
-            objects.extend(listed.filter(|object| object.location != *folder));
-            match page.page_token {
-                Some(token) if !token.is_empty() => options.page_token = Some(token),
-                _ => return Ok(objects),
-            }
-        }
-    }
-
-    async fn list_page(&self, folder: &Location, options: &PaginatedListOptions) -> io::Result<PaginatedListResult> {
+    /// One page of a folder's listing.
+    pub(super) async fn list(&self, folder: &Location, options: &PaginatedListOptions) -> io::Result<Page> {
         let pages = self.pages.as_ref().ok_or(io::ErrorKind::Unsupported)?;
         let prefix = Some(format!("{}/", key(folder)?)).filter(|prefix| prefix != "/");
         let mut retries = 0..RETRIES.max_retries;
-        loop {
+        let page = loop {
             match pages.list_paginated(prefix.as_deref(), options.clone()).await {
                 // The crate retries all else, but not a page that breaks off.
                 Err(error) if error.to_string().contains("list response body") && retries.next().is_some() => {}
-                page => return page.map_err(|error| self.error(error)),
+                page => break page.map_err(|error| self.error(error))?,
             }
-        }
+        };
+        let objects =
+            page.result.objects.into_iter().map(|meta| Object::remote(folder.with_key(meta.location.as_ref()), meta));
+        // Some tools make an empty object for a folder.
+        let objects = objects.filter(|object| object.location != *folder).collect();
+        Ok(Page { objects, next: page.page_token.filter(|token| !token.is_empty()) })
     }
 
     pub(super) async fn put(&self, location: &Location, bytes: Bytes, mode: PutMode) -> io::Result<()> {

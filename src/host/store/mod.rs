@@ -11,6 +11,7 @@ mod location;
 mod lock;
 mod network;
 mod object;
+mod pages;
 mod reader;
 mod secrets;
 mod upload;
@@ -121,9 +122,9 @@ impl Store {
     /// The files directly in `folder`. A folder that does not exist has none.
     pub fn list(&self, folder: &Location) -> io::Result<Vec<Object>> {
         if folder.is_remote() {
-            return self.ask(folder, |client, folder| async move { client.list(&folder, false).await });
+            return self.list_shallow(folder);
         }
-        let files = if_found(self.walk(folder, &|_| false))?.into_iter().flatten();
+        let files = if_found(self.walk(folder, &|_| false, &Vec::new))?.into_iter().flatten();
         Ok(files.filter_map(|found| if let Found::File(file) = found { Some(file) } else { None }).collect())
     }
 

@@ -48,15 +48,21 @@ impl Store {
     /// Everything under `root`, by name within each folder. Links are followed.
     ///
     /// Local folders that `enters` refuses are not read. A bucket is listed whole, since that takes fewer requests.
-    pub(crate) fn walk(&self, root: &Location, enters: &(dyn Fn(&Location) -> bool + Sync)) -> io::Result<Vec<Found>> {
+    /// The files that were `expected` under it only help to list it in fewer rounds.
+    pub(crate) fn walk(
+        &self,
+        root: &Location,
+        enters: &(dyn Fn(&Location) -> bool + Sync),
+        expected: &dyn Fn() -> Vec<Location>,
+    ) -> io::Result<Vec<Found>> {
         let mut found = match root.is_remote() {
-            true => {
-                let objects = self.ask(root, |client, root| async move { client.list(&root, true).await })?;
-                objects.into_iter().map(Found::File).collect()
-            }
+            true => self.list_deep(root, expected)?.into_iter().map(Found::File).collect(),
             false => self.walk_local(root, enters)?,
         };
         found.sort_by(|a, b| by_parts(a.location().as_bytes(), b.location().as_bytes()));
+        if root.is_remote() {
+            drop_folder_marks(&mut found);
+        }
         Ok(found)
     }
 
@@ -83,6 +89,16 @@ impl Store {
             level = folders.into_par_iter().map(read).collect();
         }
     }
+}
+
+/// Tools mark a folder with an empty object, whose closing `/` the client drops. Spark's are named `x.parquet/`.
+fn drop_folder_marks(sorted: &mut Vec<Found>) {
+    let is_mark = |(found, next): (&Found, &Found)| {
+        let rest = next.location().as_bytes().strip_prefix(found.location().as_bytes());
+        matches!((found, rest), (Found::File(Object { size: 0, .. }), Some([b'/', ..])))
+    };
+    let mut marks = sorted.iter().zip(sorted.iter().skip(1)).map(is_mark).collect::<Vec<_>>().into_iter();
+    sorted.retain(|_| marks.next() != Some(true));
 }
 
 /// Orders paths as a walk by name does: a folder's contents come before any longer name.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::file::{DataFile, Unlisted};
 use super::search::{Candidate, RootKind, Search, Searcher};
 use super::site::IndexSite;
-use super::site_search::SiteSearch;
 use crate::dataset::{Membership, TableFormat, starts_as_parquet};
 use crate::host::Failure;
 use crate::host::store::{Location, Object, Store, both, side_by_side};
@@ -46,7 +45,7 @@ impl Listing {
     ///
     /// Leaves out `own`, a file of ours that may lie among the data.
     pub(super) fn of(paths: &[Location], searcher: &Searcher<'_>, own: Option<&Object>) -> Result<Self, Failure> {
-        let sites = SiteSearch::new(searcher.store, searcher.index_dir);
+        let sites = &searcher.sites;
         let is_remote = paths.iter().chain(searcher.index_dir).any(Location::is_remote);
         let search = |path: &Location| {
             let search = match is_remote || paths.len() == 1 {

@@ -45,7 +45,7 @@ fn is_within_a_table(name: &[u8]) -> bool {
 }
 
 fn format_of(store: &Store, table: &Location, log: &str) -> Option<TableFormat> {
-    let entries = store.walk(&table.join(log), &|_| false).ok()?;
+    let entries = store.walk(&table.join(log), &|_| false, &Vec::new).ok()?;
     let mut names = entries.iter().map(|entry| entry.location().name()).chain((!table.is_remote()).then_some(&b""[..]));
     names.find_map(|name| TableFormat::marked_by(&[log.as_bytes(), b"/", name].concat()).map(|(format, _)| format))
 }

@@ -72,7 +72,7 @@ impl Table {
         }
         let store = Store::new(settings.store_options.clone(), observer);
         let cache = settings.cache.as_ref().map(|path| CacheFile::read(path, &store)).transpose()?;
-        let searcher = Searcher { store: &store, index_dir: index_dir.as_ref() };
+        let searcher = Searcher::new(&store, index_dir.as_ref());
         let listing = Listing::of(&paths, &searcher, cache.as_ref().and_then(|cache| cache.old.as_ref()))?;
         Ok(Self { store, settings: settings.clone(), index_dir, cache, listing })
     }

@@ -4,6 +4,7 @@ use std::io;
 
 use super::glob::Glob;
 use super::sidecars::Sidecars;
+use super::site_search::SiteSearch;
 use crate::dataset::{Membership, TableFormat};
 use crate::host::Failure;
 use crate::host::store::{Found, Location, Object, Store, both};
@@ -36,9 +37,14 @@ pub(super) struct Search {
 pub(super) struct Searcher<'a> {
     pub(super) store: &'a Store,
     pub(super) index_dir: Option<&'a Location>,
+    pub(super) sites: SiteSearch<'a>,
 }
 
-impl Searcher<'_> {
+impl<'a> Searcher<'a> {
+    pub(super) fn new(store: &'a Store, index_dir: Option<&'a Location>) -> Self {
+        Self { store, index_dir, sites: SiteSearch::new(store, index_dir) }
+    }
+
     pub(super) fn search(&self, path: &Location) -> Result<Search, Failure> {
         // What stands under the very name comes first. In a bucket that takes requests, which a `*` is not worth.
         let is_surely_glob = path.is_remote() && !path.is_on_the_web() && path.as_bytes().contains(&b'*');
@@ -106,7 +112,8 @@ impl Searcher<'_> {
         };
         let mirror = || self.index_dir.map(|index_dir| Sidecars::in_mirror(self.store, folder, index_dir));
         let overlaps = self.index_dir.is_some_and(Location::is_remote);
-        let (walked, mirror) = both(overlaps, || self.store.walk(folder, &enters), mirror);
+        let (walked, mirror) =
+            both(overlaps, || self.store.walk(folder, &enters, &|| self.sites.indexed_files(folder)), mirror);
 
         let mut search = Search {
             kind: if glob.is_some() { RootKind::Glob } else { RootKind::Folder },

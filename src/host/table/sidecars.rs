@@ -27,7 +27,8 @@ impl Sidecars {
         if let Some(mirror) =
             sidecar_location(&folder.join("file"), Some(index_dir)).ok().and_then(|sidecar| sidecar.parent())
         {
-            let found = store.walk(&mirror, &|_| true).unwrap_or_else(|error| vec![Found::Failed(mirror, error)]);
+            let found =
+                store.walk(&mirror, &|_| true, &Vec::new).unwrap_or_else(|error| vec![Found::Failed(mirror, error)]);
             found.into_iter().for_each(|found| sidecars.add(store, found));
         }
         sidecars

@@ -37,6 +37,12 @@ impl<'a> SiteSearch<'a> {
         self.search(folder, 1)
     }
 
+    /// The files of the index that covers `folder`, if one does.
+    pub(super) fn indexed_files(&self, folder: &Location) -> Vec<Location> {
+        let Ok(site) = self.find(folder) else { return Vec::new() };
+        site.index().into_iter().flat_map(|index| index.file_names()).map(|name| site.table.join(name)).collect()
+    }
+
     /// In a bucket, it asks for the `likely` nearest places first, and then for all others at once.
     fn search(&self, folder: &Location, likely: usize) -> crate::Result<Arc<IndexSite>> {
         let places = places::index_candidates(folder, self.index_dir)?;
