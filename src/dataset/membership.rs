@@ -78,8 +78,8 @@ impl Membership {
     pub fn is_machinery(name: &[u8]) -> bool {
         // A partition's value may be any text, such as `format=x.crc`.
         let could_be = !name.contains(&b'=') || name.starts_with(b".") || name.ends_with(b"_$folder$");
-        let is_plain_data = name.ends_with(b".parquet") && name.first().is_some_and(u8::is_ascii_alphanumeric);
-        could_be && !is_plain_data && MACHINERY.iter().any(|pattern| fits(pattern.as_bytes(), name))
+        let is_data = name.ends_with(b".parquet") && !name.starts_with(b"._");
+        could_be && !is_data && MACHINERY.iter().any(|pattern| fits(pattern.as_bytes(), name))
     }
 }
 
@@ -157,7 +157,7 @@ mod tests {
         for (paths, expected) in [
             ("a.parquet B.PARQUET _day=1/a.pq x=a.crc/a.snappy.parquet 000000_0 metadata/a.parquet", Data),
             ("README.md manifest 2026_notes day=1/part-0 a.parquet.gz", DataIfParquet),
-            ("_c.parquet .c.parquet _backfill/b.parquet a/.old/000000_0 _temporary2/a.parquet", Hidden),
+            ("_c.parquet _tmp.parquet .c.parquet _backfill/b.parquet a/.old/000000_0 _temporary2/a.parquet", Hidden),
             ("_notes .DS_Store _backfill/README", HiddenIfParquet),
             ("_SUCCESS _metadata .a.parquet.crc ._a.parquet day=1_$folder$ a.parquet._COPYING_", Machinery),
             ("_temporary/0/a.parquet d=1/_delta_log/1.checkpoint.parquet .hive-staging_1/000000_0", Machinery),

@@ -126,12 +126,14 @@ fn set_rights(file: &File, readers: Readers, mode: u32, widest: fn(Readers, u64)
     }
     let metadata = file.metadata()?;
     let mode = mode & widest(readers, metadata.gid().into());
-    let special_bits = metadata.mode() & 0o7000;
-    if metadata.mode() & 0o777 == mode {
-        Ok(())
-    } else {
-        file.set_permissions(Permissions::from_mode(special_bits | mode))
+    let (special_bits, present) = (metadata.mode() & 0o7000, metadata.mode() & 0o777);
+    if present == mode {
+        return Ok(());
     }
+    // Some file systems have one mode for all files. That will do if it lets nobody else read.
+    let is_narrow_enough = present & !mode & 0o044 == 0;
+    file.set_permissions(Permissions::from_mode(special_bits | mode))
+        .or_else(|error| if is_narrow_enough { Ok(()) } else { Err(error) })
 }
 
 fn file_readers(path: &Path, metadata: &Metadata) -> Readers {

@@ -57,7 +57,9 @@ impl LocalDraft {
         };
         let name = match taken {
             Ok(()) => return Ok(()),
-            Err((error, _)) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+            // Some file systems can only rename without a condition.
+            Err((_, Some(name))) if !self.target.exists() => name,
+            Err((error, None)) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
             Err(_) if !may_replace() => return Err(object::conflict()),
             Err((_, Some(name))) => name,
             Err((_, None)) => {
