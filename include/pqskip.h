@@ -1,4 +1,4 @@
-// pqskip: which Parquet row groups cannot match a predicate. Apache License 2.0.
+// pqskip: which parts of Parquet files cannot match a predicate. Apache License 2.0.
 // Generated from src/ffi by cbindgen; do not edit.
 //
 // These conventions hold for every function.
@@ -34,6 +34,9 @@
 struct ArrowSchema;
 struct ArrowArray;
 
+// The name of the manifest in the folder of a table's index.
+#define PQSKIP_MANIFEST_NAME "_manifest"
+
 // The release of this header, as major * 1000000 + minor * 1000 + patch.
 #define PQSKIP_VERSION 1000000
 
@@ -43,8 +46,14 @@ struct ArrowArray;
 // For a LIKE that has no escape character.
 #define PQSKIP_NO_ESCAPE -1
 
-// The usual false-positive rate of an index. At 1%, a list of 200 absent keys keeps nearly every row group.
-#define PQSKIP_DEFAULT_INDEX_FPP 0.001
+// The usual false-positive rate of an index of values. A list of 1,000 absent keys keeps one granule in 1,000.
+#define PQSKIP_DEFAULT_INDEX_FPP 0.000001
+
+// In any decoder, the sources from this one on are segments of a table's index. `pqskip_segment_name` names them.
+#define PQSKIP_FIRST_SEGMENT_SOURCE 4611686018427387904
+
+// How much a segment's builder may well hold before it spills.
+#define PQSKIP_SPILL_BYTES 100663296
 
 // Bytes that the library made, such as an encoded filter. Threads may share it.
 typedef struct pqskip_buffer pqskip_buffer;
@@ -73,7 +82,8 @@ typedef struct pqskip_dataset_verdicts pqskip_dataset_verdicts;
 // Makes a result from bytes that you read for it. One thread at a time may use it.
 //
 // Make one with a `pqskip_decoder_for_` function. Decode, push or fail each range that it needs, and repeat until it
-// is ready. Then call the `pqskip_decoder_take_` function for its kind of result. It may be freed at any point.
+// is ready. Then call the `pqskip_decoder_take_` function for its kind of result. One that gives a series of
+// results goes on in the same way until it is finished. It may be freed at any point.
 typedef struct pqskip_decoder pqskip_decoder;
 
 // A failure's code and cause. Threads may share it.
@@ -81,7 +91,8 @@ typedef struct pqskip_error pqskip_error;
 
 // Files to prune, whose footers are read only when they are needed, and then kept. Threads may share it.
 //
-// In its decoders, file `i` of the listing is source `2 * i`, and its sidecar is source `2 * i + 1`.
+// In its decoders, file `i` of the listing is source `2 * i`, and its sidecar is source `2 * i + 1`. The segments of
+// its index are sources from `PQSKIP_FIRST_SEGMENT_SOURCE` on.
 typedef struct pqskip_file_set pqskip_file_set;
 
 // The tags that bind a sidecar or a cached footer to one version of a file, since an edit can leave its size and
@@ -98,13 +109,29 @@ typedef struct pqskip_footer pqskip_footer;
 // A sidecar, opened to learn what it holds and whether it is current. A prune does not need one. Threads may share it.
 typedef struct pqskip_index pqskip_index;
 
-// Builds the sidecar of one file. Threads may share it, and so build its chunks side by side.
+// Builds the index of one file. Threads may share it, and so build its chunks side by side.
 //
-// Add the columns, then open, feed and close a chunk for each of their row groups, then finish.
+// For a sidecar, add the columns, then open, feed and close a chunk for each of their row groups, then finish. One
+// from a `pqskip_segment_builder` has its columns already, and is finished there.
 typedef struct pqskip_index_builder pqskip_index_builder;
+
+// What a refresh changes in the columns that an index remembers. Threads may share it.
+//
+// A column is named by the parts of its path, as in `pqskip_column_from_path`.
+typedef struct pqskip_index_changes pqskip_index_changes;
+
+// Where the index of a folder may be. Use the first candidate that has a manifest, both to prune and to refresh, so
+// that hosts find each other's. Threads may share it.
+typedef struct pqskip_index_places pqskip_index_places;
+
+// A file that an open index covers, in the version that it has now. Threads may share it.
+typedef struct pqskip_indexed_file pqskip_indexed_file;
 
 // The files of a dataset, numbered from 0 in the order in which you add them. Threads may share it.
 typedef struct pqskip_listing pqskip_listing;
+
+// Where some rows of some leaves lie in a file. Threads may share it.
+typedef struct pqskip_pages pqskip_pages;
 
 // A condition on rows, in SQL's three-valued logic: a row matches where it is true. Threads may share it.
 //
@@ -115,6 +142,13 @@ typedef struct pqskip_predicate pqskip_predicate;
 // How a decoder shapes its requests. No option changes a result. A decoder copies them when it is made, and takes
 // NULL for the defaults. Threads may share it.
 typedef struct pqskip_read_options pqskip_read_options;
+
+// Brings a table's index up to date. One thread at a time may use it.
+//
+// Start a round, run its tasks side by side, and complete or fail each. Repeat until a round has none. Replace the
+// manifest in one step, and only then delete the retired segments. Segments never change, so a run that stops anywhere
+// leaves the index as its last manifest has it. Hold a lock meanwhile, or replace only the manifest that you read.
+typedef struct pqskip_refresh pqskip_refresh;
 
 // A prune, as you ask for it. Threads may share it.
 //
@@ -140,6 +174,26 @@ typedef struct pqskip_scalar pqskip_scalar;
 // A list with a value missing would lose rows, so once a call fails to add to it, every use of it fails.
 typedef struct pqskip_scalar_list pqskip_scalar_list;
 
+// A file's columns, from its footer or from an index. Threads may share it.
+typedef struct pqskip_schema pqskip_schema;
+
+// One attempt at a task. Threads may share it, and so read its files side by side.
+//
+// For each of the task's files, get an index builder from `pqskip_decoder_for_segment_file`, feed the chunks of its
+// leaves to read, and close the file. One that you do not close is left to the next refresh. Then store what
+// `pqskip_decoder_for_segment` gives.
+typedef struct pqskip_segment_builder pqskip_segment_builder;
+
+// The index of a table, as one manifest describes it. Open it once for many queries. Threads may share it.
+//
+// A refresh deletes the segments that it has merged. A prune that misses one keeps its files, so open the index again
+// when the manifest changes.
+typedef struct pqskip_table_index pqskip_table_index;
+
+// What is to go into one new segment: files to read, or segments to merge. A `pqskip_segment_builder` runs it, on any
+// machine. Threads may share it.
+typedef struct pqskip_task pqskip_task;
+
 // The set of terms in a block of text. A term that checks as absent is certainly not there. If memory runs out
 // while adding, every bit is set, so that no term that was missed checks as absent. Threads may share it.
 typedef struct pqskip_token_filter pqskip_token_filter;
@@ -162,6 +216,9 @@ typedef struct pqskip_verdicts pqskip_verdicts;
 // `validity` is NULL, or a bitmap of `count` bits in which a clear bit marks a null. A null has length 0, and
 // whatever the layout says of its place is ignored.
 typedef struct pqskip_view pqskip_view;
+
+// The columns that an index builds for each new file. A column counts once for each of its kinds. Threads may share it.
+typedef struct pqskip_wanted_columns pqskip_wanted_columns;
 
 // `PQSKIP_OK`, or one of the `PQSKIP_ERROR_` codes. Later releases may add codes.
 typedef int32_t pqskip_status;
@@ -215,6 +272,32 @@ typedef int32_t pqskip_index_column_property;
 // What a column's index serves: one of the `PQSKIP_KIND_` constants.
 typedef int32_t pqskip_index_kind;
 
+// One data page of a column chunk.
+typedef struct {
+  // Where its header starts in the file.
+  uint64_t offset;
+  // Its stored size, with the header.
+  uint64_t length;
+  // Its first row, counted from the file's first.
+  uint64_t first_row;
+  // How many rows it has.
+  uint64_t row_count;
+  // 0 only if it is known to decode without its chunk's dictionary.
+  uint8_t needs_dictionary;
+  // 1 if it holds one of the rows that were asked for.
+  uint8_t is_wanted;
+} pqskip_page;
+
+// A table, and the folder of its index. The slices last as long as the places that gave it.
+typedef struct {
+  // The folder from which the index names files.
+  pqskip_slice table;
+  // The folder of the segments, and of the file `PQSKIP_MANIFEST_NAME`.
+  pqskip_slice folder;
+  // How the index's names of the files in the folder that you asked about start: empty, or with a / at its end.
+  pqskip_slice prefix;
+} pqskip_index_place;
+
 // Why a row group is skipped or kept: one of the `PQSKIP_REASON_` constants. Later releases may add some, so ask
 // `pqskip_verdicts_keeps` what to read.
 typedef int32_t pqskip_reason;
@@ -230,6 +313,26 @@ typedef struct {
 // Kinds of evidence: `PQSKIP_EVIDENCE_` constants, joined with |.
 typedef uint32_t pqskip_evidence;
 
+// The pages of one column chunk. Read the dictionary if it is wanted, and then each page that is.
+typedef struct {
+  // The chunk's row group.
+  size_t row_group;
+  // The chunk's leaf.
+  size_t leaf;
+  // All its data pages, in order. They last as long as the `pqskip_pages`.
+  const pqskip_page *pages;
+  // How many there are.
+  size_t page_count;
+  // Where its dictionary page starts.
+  uint64_t dictionary_offset;
+  // The stored size of that page, or 0 if there is none.
+  uint64_t dictionary_length;
+  // 1 if a wanted page needs the dictionary.
+  uint8_t is_dictionary_wanted;
+  // 0 if its pages are not known. It then has one, which is the whole chunk with its dictionary.
+  uint8_t is_located;
+} pqskip_chunk_pages;
+
 // One of the `PQSKIP_FILE_` constants.
 typedef int32_t pqskip_file_property;
 
@@ -238,6 +341,26 @@ typedef int32_t pqskip_difference_kind;
 
 // What a note is about: one of the `PQSKIP_NOTE_` constants. Later releases may add some.
 typedef int32_t pqskip_note_kind;
+
+// What a file under a table's folder is to the table: one of the `PQSKIP_MEMBERSHIP_` constants.
+typedef int32_t pqskip_membership;
+
+// One of the `PQSKIP_REFRESH_` constants.
+typedef int32_t pqskip_refresh_property;
+
+// One of the `PQSKIP_READERS_` constants.
+typedef int32_t pqskip_readers_kind;
+
+// Who may read something. An index or a cache reveals values, so it is for only those who may read all that it covers.
+//
+// Join with `pqskip_readers_and` those of each covered file, of each folder above one that is not also above the index,
+// and of the file that you replace.
+typedef struct {
+  // Who they are.
+  pqskip_readers_kind kind;
+  // For `PQSKIP_READERS_GROUP`, the group. Any number that tells groups apart will do.
+  uint64_t group;
+} pqskip_readers;
 
 // What a leaf's values mean: one of the `PQSKIP_LOGICAL_` constants. Later releases may add some.
 typedef int32_t pqskip_logical_type;
@@ -303,13 +426,13 @@ typedef int32_t pqskip_filter_status;
 
 #define PQSKIP_UNIT_NANOS 3
 
-// There is nothing more to do: the result has been announced, or the call failed.
+// There is nothing more to do: every result has been announced, or the call failed.
 #define PQSKIP_STEP_FINISHED 0
 
 // Push or fail the ranges, then decode again.
 #define PQSKIP_STEP_NEED 1
 
-// The result can be taken. This is said once.
+// A result can be taken. This is said once for each. Take it before the next decode.
 #define PQSKIP_STEP_READY 2
 
 // The physical type says it all. That includes a signed INT32 or INT64 of full width.
@@ -463,8 +586,11 @@ typedef int32_t pqskip_filter_status;
 // Whole words of text, and the patterns that bound a word on both sides.
 #define PQSKIP_KIND_TOKENS 1
 
-// Runs of three or more ASCII letters and digits anywhere in text, as in LIKE '%needle%'.
+// Any three or more bytes of text in a row, as in LIKE '%needle%'.
 #define PQSKIP_KIND_SUBSTRINGS 2
+
+// Ranges and tests for null, by the true bounds and null count of each granule.
+#define PQSKIP_KIND_BOUNDS 3
 
 // Its leaf in the file that was indexed.
 #define PQSKIP_INDEX_COLUMN_LEAF 0
@@ -591,6 +717,45 @@ typedef int32_t pqskip_filter_status;
 
 // Some files have a row group of more than 1 GiB, as stored.
 #define PQSKIP_NOTE_LARGE_ROW_GROUPS 6
+
+// It belongs. If it is not Parquet, it is damaged.
+#define PQSKIP_MEMBERSHIP_DATA 0
+
+// It belongs if it starts as Parquet. If not, it is a README or the like.
+#define PQSKIP_MEMBERSHIP_DATA_IF_PARQUET 1
+
+// It is left out, as Spark, Hive and Arrow do. DuckDB and Polars would read it, so tell the user.
+#define PQSKIP_MEMBERSHIP_HIDDEN 2
+
+// It is left out. Tell the user if it starts as Parquet.
+#define PQSKIP_MEMBERSHIP_HIDDEN_IF_PARQUET 3
+
+// It is an engine's or pqskip's own. Leave it out in silence. Such a folder need not be listed.
+#define PQSKIP_MEMBERSHIP_MACHINERY 4
+
+// Files that needed nothing.
+#define PQSKIP_REFRESH_CURRENT 0
+
+// Files that were new or changed, or lacked a column.
+#define PQSKIP_REFRESH_READ 1
+
+// Files that were known, by their bytes, as copies of what was indexed.
+#define PQSKIP_REFRESH_REBOUND 2
+
+// Files that are gone.
+#define PQSKIP_REFRESH_FORGOTTEN 3
+
+// Segments that were merged into others.
+#define PQSKIP_REFRESH_MERGED_SEGMENTS 4
+
+// Only the user who writes the index. A failed call gives this.
+#define PQSKIP_READERS_OWNER 0
+
+// The members of a group as well.
+#define PQSKIP_READERS_GROUP 1
+
+// Every user.
+#define PQSKIP_READERS_EVERYONE 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -1224,6 +1389,43 @@ pqskip_status pqskip_footer_chunk_get(const pqskip_footer *footer,
                                       uint8_t *is_set,
                                       pqskip_error **error);
 
+// A footer's schema. Nothing is copied.
+pqskip_status pqskip_footer_schema(const pqskip_footer *footer, pqskip_schema **out, pqskip_error **error);
+
+// A number by which to remember what you have worked out for a schema, for as long as you hold it. The files of one
+// index share it if their schemas are equal. Schemas that differ never do.
+pqskip_status pqskip_schema_id(const pqskip_schema *schema, uint64_t *out, pqskip_error **error);
+
+// As `pqskip_footer_leaf_count`.
+pqskip_status pqskip_schema_leaf_count(const pqskip_schema *schema, size_t *out, pqskip_error **error);
+
+// As `pqskip_footer_leaf_get`.
+pqskip_status pqskip_schema_leaf_get(const pqskip_schema *schema,
+                                     size_t leaf,
+                                     pqskip_leaf_property property,
+                                     int64_t *value,
+                                     uint8_t *is_set,
+                                     pqskip_error **error);
+
+// As `pqskip_footer_leaf_path`.
+pqskip_status pqskip_schema_leaf_path(const pqskip_schema *schema,
+                                      size_t leaf,
+                                      pqskip_slice *parts,
+                                      size_t capacity,
+                                      size_t *count,
+                                      pqskip_error **error);
+
+// As `pqskip_footer_leaf_column_path`.
+pqskip_status pqskip_schema_leaf_column_path(const pqskip_schema *schema,
+                                             size_t leaf,
+                                             pqskip_slice *parts,
+                                             size_t capacity,
+                                             size_t *count,
+                                             pqskip_error **error);
+
+// Frees a schema.
+void pqskip_schema_free(pqskip_schema *schema);
+
 // Names a top-level column. A dot in the name is part of it.
 pqskip_status pqskip_column_from_name(const char *name, size_t length, pqskip_column **out, pqskip_error **error);
 
@@ -1261,6 +1463,12 @@ pqskip_status pqskip_column_field(const pqskip_column *parent,
 
 // Frees a column.
 void pqskip_column_free(pqskip_column *column);
+
+// As `pqskip_footer_find_leaf`.
+pqskip_status pqskip_schema_find_leaf(const pqskip_schema *schema,
+                                      const pqskip_column *column,
+                                      size_t *leaf,
+                                      pqskip_error **error);
 
 // Takes the values that the folders of `path` give, as in "logs/day=2026-01-03/part-0.parquet". An empty path gives
 // none.
@@ -1602,6 +1810,20 @@ pqskip_status pqskip_chunk_builder_add_rows(pqskip_chunk_builder *chunk, uint64_
 // rest of the index is unharmed. Either way, only `pqskip_chunk_builder_free` may follow.
 pqskip_status pqskip_chunk_builder_close(pqskip_chunk_builder *chunk, pqskip_error **error);
 
+// Says that the rows added so far are the chunk's first, with all their values, and that they end a page. If you add
+// rows in order, call it after each page, and a prune keeps pages instead of whole row groups.
+pqskip_status pqskip_chunk_builder_end_page(pqskip_chunk_builder *chunk, pqskip_error **error);
+
+// The same for rows that end within a page, or where your reader does not show its pages.
+pqskip_status pqskip_chunk_builder_end_batch(pqskip_chunk_builder *chunk, pqskip_error **error);
+
+// Takes the next of the chunk's bytes as they lie in the file, from its `PQSKIP_CHUNK_OFFSET`. If every chunk of a
+// leaf is given all of them, a later refresh knows a copy of the file without decoding it.
+pqskip_status pqskip_chunk_builder_add_stored_bytes(pqskip_chunk_builder *chunk,
+                                                    const uint8_t *data,
+                                                    size_t length,
+                                                    pqskip_error **error);
+
 // Frees a chunk builder. This does not close it.
 void pqskip_chunk_builder_free(pqskip_chunk_builder *chunk);
 
@@ -1620,6 +1842,17 @@ pqskip_status pqskip_file_tags_of_local_file(uint64_t inode,
                                              int64_t changed_us,
                                              pqskip_file_tags **out,
                                              pqskip_error **error);
+
+// How many microseconds to wait, after a `stat`, before you read a local file to index it or to cache its footer.
+// Until then, a further change could leave its tags as they are. It is 0 unless the file has only just changed.
+pqskip_status pqskip_local_file_settles_in(int64_t changed_us, int64_t now_us, uint64_t *wait_us, pqskip_error **error);
+
+// What tags hold. `etag` is empty if they have none, and lasts as long as they do. It and `has_mtime` may be NULL.
+pqskip_status pqskip_file_tags_get(const pqskip_file_tags *tags,
+                                   int64_t *mtime_ms,
+                                   uint8_t *has_mtime,
+                                   pqskip_slice *etag,
+                                   pqskip_error **error);
 
 // Frees tags.
 void pqskip_file_tags_free(pqskip_file_tags *tags);
@@ -1707,8 +1940,156 @@ pqskip_status pqskip_index_builder_finish(const pqskip_index_builder *builder,
                                           pqskip_buffer **out,
                                           pqskip_error **error);
 
+// The leaves that have columns, in order: feed each of their chunks. `count` is how many there are. If that is more
+// than `capacity`, the status is `PQSKIP_ERROR_OUT_OF_RANGE`; the file's number of leaves is always enough.
+pqskip_status pqskip_index_builder_leaves_to_read(const pqskip_index_builder *builder,
+                                                  size_t *leaves,
+                                                  size_t capacity,
+                                                  size_t *count,
+                                                  pqskip_error **error);
+
+// 1 if nothing yet says where a chunk's pages lie, so that the index would gain from `pqskip_index_builder_set_pages`.
+pqskip_status pqskip_index_builder_needs_pages(const pqskip_index_builder *builder,
+                                               size_t row_group,
+                                               size_t leaf,
+                                               uint8_t *out,
+                                               pqskip_error **error);
+
+// Records all the data pages of any chunk, indexed or not, so that a reader can fetch only those with its rows. Each
+// must start with the first value of a row. Their `first_row` and `is_wanted` are ignored.
+pqskip_status pqskip_index_builder_set_pages(const pqskip_index_builder *builder,
+                                             size_t row_group,
+                                             size_t leaf,
+                                             const pqskip_page *pages,
+                                             size_t count,
+                                             pqskip_error **error);
+
+// How many of a task's columns are not built for this file.
+pqskip_status pqskip_index_builder_note_count(const pqskip_index_builder *builder, size_t *out, pqskip_error **error);
+
+// Why one of them is not, as an error that you free. `PQSKIP_ERROR_OUT_OF_RANGE` there means that the file lacks the
+// column, which is ordinary for a file that is older than the column.
+pqskip_status pqskip_index_builder_note(const pqskip_index_builder *builder,
+                                        size_t index,
+                                        pqskip_error **out,
+                                        pqskip_error **error);
+
 // Frees a builder.
 void pqskip_index_builder_free(pqskip_index_builder *builder);
+
+// The false-positive rate that suits a kind of index.
+pqskip_status pqskip_index_kind_default_fpp(pqskip_index_kind kind, double *out, pqskip_error **error);
+
+// The columns that a refresh of a sidecar builds again.
+pqskip_status pqskip_index_wanted_columns(const pqskip_index *index, pqskip_wanted_columns **out, pqskip_error **error);
+
+// How many there are.
+pqskip_status pqskip_wanted_columns_count(const pqskip_wanted_columns *columns, size_t *out, pqskip_error **error);
+
+// A column's kind and false-positive rate. Either output may be NULL.
+pqskip_status pqskip_wanted_columns_get(const pqskip_wanted_columns *columns,
+                                        size_t column,
+                                        pqskip_index_kind *kind,
+                                        double *fpp,
+                                        pqskip_error **error);
+
+// As `pqskip_footer_leaf_column_path`, a column's path. Its parts last as long as `columns`.
+pqskip_status pqskip_wanted_columns_path(const pqskip_wanted_columns *columns,
+                                         size_t column,
+                                         pqskip_slice *parts,
+                                         size_t capacity,
+                                         size_t *count,
+                                         pqskip_error **error);
+
+// Frees columns.
+void pqskip_wanted_columns_free(pqskip_wanted_columns *columns);
+
+// Works out the places for `folder`, an absolute path or a URI, as it is listed and not percent-encoded. The index of
+// `/data/logs` is `/data/_logs.pqskip`, or the same path under an `index_dir` that is not empty.
+pqskip_status pqskip_index_places_new(const char *folder,
+                                      size_t folder_length,
+                                      const char *index_dir,
+                                      size_t index_dir_length,
+                                      pqskip_index_places **out,
+                                      pqskip_error **error);
+
+// How many candidates there are: the folder's own index, and those of the folders above it.
+pqskip_status pqskip_index_places_candidate_count(const pqskip_index_places *places, size_t *out, pqskip_error **error);
+
+// One of them. The nearest comes first.
+pqskip_status pqskip_index_places_candidate(const pqskip_index_places *places,
+                                            size_t index,
+                                            pqskip_index_place *out,
+                                            pqskip_error **error);
+
+// Where a new index goes, if no candidate has a manifest. A table with no folder above it needs an `index_dir`.
+pqskip_status pqskip_index_places_for_new_index(const pqskip_index_places *places,
+                                                pqskip_index_place *out,
+                                                pqskip_error **error);
+
+// Frees places.
+void pqskip_index_places_free(pqskip_index_places *places);
+
+// The name, in its index's folder, of the segment that is `source`, in a buffer that you free.
+pqskip_status pqskip_segment_name(uint64_t source, pqskip_buffer **out, pqskip_error **error);
+
+// Succeeds if a file that starts with `head`, its first 24 bytes or more, is a sidecar or a manifest that you may
+// replace. The status is `PQSKIP_ERROR_UNSUPPORTED` if a later release wrote it, and else `PQSKIP_ERROR_CORRUPT`.
+pqskip_status pqskip_index_recognize(const uint8_t *head, size_t length, pqskip_error **error);
+
+// Opens the whole of a manifest. With `PQSKIP_ERROR_UNSUPPORTED`, a later release wrote it: do not replace it.
+pqskip_status pqskip_table_index_open(const uint8_t *manifest,
+                                      size_t length,
+                                      pqskip_table_index **out,
+                                      pqskip_error **error);
+
+// How many files it covers.
+pqskip_status pqskip_table_index_file_count(const pqskip_table_index *index, size_t *out, pqskip_error **error);
+
+// The size of the segment that is `source`. For one that is not of this index, `PQSKIP_ERROR_OUT_OF_RANGE`.
+pqskip_status pqskip_table_index_segment_size(const pqskip_table_index *index,
+                                              uint64_t source,
+                                              uint64_t *out,
+                                              pqskip_error **error);
+
+// The columns that it remembers.
+pqskip_status pqskip_table_index_wanted_columns(const pqskip_table_index *index,
+                                                pqskip_wanted_columns **out,
+                                                pqskip_error **error);
+
+// Finds the file of this `name` within the table, with / between folders, which has this size and these tags now.
+// `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
+//
+// The status is `PQSKIP_ERROR_OUT_OF_RANGE` if the index does not cover it, and `PQSKIP_ERROR_INVALID_STATE` if it has
+// changed since. Then prune it without the index.
+pqskip_status pqskip_table_index_file(const pqskip_table_index *index,
+                                      const char *name,
+                                      size_t name_length,
+                                      uint64_t size,
+                                      const pqskip_file_tags *tags,
+                                      int32_t ignore_tags,
+                                      pqskip_indexed_file **out,
+                                      pqskip_error **error);
+
+// Frees a table's index.
+void pqskip_table_index_free(pqskip_table_index *index);
+
+// The file's schema, with no read of its footer.
+pqskip_status pqskip_indexed_file_schema(const pqskip_indexed_file *file, pqskip_schema **out, pqskip_error **error);
+
+// The rows in each of its row groups. The array lasts as long as `file`.
+pqskip_status pqskip_indexed_file_row_counts(const pqskip_indexed_file *file,
+                                             const uint64_t **row_counts,
+                                             size_t *count,
+                                             pqskip_error **error);
+
+// Succeeds if this is the footer that the file was indexed with. A decoder that is given both checks this itself.
+pqskip_status pqskip_indexed_file_check_footer(const pqskip_indexed_file *file,
+                                               const pqskip_footer *footer,
+                                               pqskip_error **error);
+
+// Frees an indexed file.
+void pqskip_indexed_file_free(pqskip_indexed_file *file);
 
 // Makes a decoder for the filter of a chunk. The file is source 0.
 //
@@ -1807,6 +2188,11 @@ pqskip_status pqskip_decoder_for_request(const pqskip_request *request,
                                          pqskip_decoder **out,
                                          pqskip_error **error);
 
+// Gives the file's part of its table's index. The decoder may then ask for ranges of that index's segments.
+pqskip_status pqskip_request_set_indexed_file(pqskip_request *request,
+                                              const pqskip_indexed_file *file,
+                                              pqskip_error **error);
+
 // Frees a request.
 void pqskip_request_free(pqskip_request *request);
 
@@ -1890,6 +2276,36 @@ pqskip_status pqskip_verdicts_every_row_matches(const pqskip_verdicts *verdicts,
 
 // Frees verdicts.
 void pqskip_verdicts_free(pqskip_verdicts *verdicts);
+
+// Makes a decoder that finds the pages of `leaves` that hold the rows in `ranges`. The file is source 0.
+//
+// It reads only the offset indexes of those chunks or, where the file has none, what `indexed` has recorded in their
+// place. `indexed` may be NULL. A chunk that has neither, or whose read you fail, is given whole.
+pqskip_status pqskip_decoder_for_pages(const pqskip_footer *footer,
+                                       const pqskip_row_range *ranges,
+                                       size_t range_count,
+                                       const size_t *leaves,
+                                       size_t leaf_count,
+                                       const pqskip_indexed_file *indexed,
+                                       const pqskip_read_options *options,
+                                       pqskip_decoder **out,
+                                       pqskip_error **error);
+
+// Takes the result of a decoder for pages.
+pqskip_status pqskip_decoder_take_pages(pqskip_decoder *decoder, pqskip_pages **out, pqskip_error **error);
+
+// How many chunks there are: one for each row group that has any of the rows, and for each leaf, in that order. On
+// failure it is 1.
+pqskip_status pqskip_pages_chunk_count(const pqskip_pages *pages, size_t *out, pqskip_error **error);
+
+// One of those chunks. On failure, its row group and leaf are `SIZE_MAX`, and one wanted page has every byte and row.
+pqskip_status pqskip_pages_chunk(const pqskip_pages *pages,
+                                 size_t index,
+                                 pqskip_chunk_pages *out,
+                                 pqskip_error **error);
+
+// Frees pages.
+void pqskip_pages_free(pqskip_pages *pages);
 
 // Makes a decoder for the files of `listing`. It asks only for the footers that `cache`, the bytes of an earlier
 // `pqskip_dataset_encode_cache` or none, does not hold for the same name, size and tags.
@@ -2113,6 +2529,12 @@ pqskip_status pqskip_file_set_cache_is_current(const pqskip_file_set *files, uin
 // Why the cache that the set was made with was ignored, or an empty slice. It lasts as long as the set.
 pqskip_status pqskip_file_set_cache_warning(const pqskip_file_set *files, pqskip_slice *out, pqskip_error **error);
 
+// The file that a source belongs to: the source is that file, its sidecar, or a segment of the index that covers it.
+pqskip_status pqskip_file_set_source_file(const pqskip_file_set *files,
+                                          uint64_t source,
+                                          size_t *out,
+                                          pqskip_error **error);
+
 // Frees a set of files.
 void pqskip_file_set_free(pqskip_file_set *files);
 
@@ -2136,8 +2558,247 @@ pqskip_status pqskip_listing_set_constants(pqskip_listing *listing,
                                            const pqskip_constants *constants,
                                            pqskip_error **error);
 
+// Looks up in `index` each file that is listed by now and whose name starts with `table`, which is empty or ends in /.
+// The rest of the name is the file's path within the table. A file that the index lacks is pruned without it, and so
+// is one that has changed, with a warning. `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
+pqskip_status pqskip_listing_use_index(pqskip_listing *listing,
+                                       const pqskip_table_index *index,
+                                       const char *table,
+                                       size_t table_length,
+                                       int32_t ignore_tags,
+                                       pqskip_error **error);
+
+// The same for one file that you have looked up yourself.
+pqskip_status pqskip_listing_set_indexed_file(pqskip_listing *listing,
+                                              size_t file,
+                                              const pqskip_indexed_file *indexed,
+                                              pqskip_error **error);
+
 // Frees a listing.
 void pqskip_listing_free(pqskip_listing *listing);
+
+// Judges a file by its path from the table's folder, with / between its parts. On failure it belongs.
+pqskip_status pqskip_membership_of(const char *path, size_t length, pqskip_membership *out, pqskip_error **error);
+
+// Whether a file that starts with `head`, its first four bytes or more, is Parquet, whole or damaged.
+pqskip_status pqskip_starts_as_parquet(const uint8_t *head, size_t length, uint8_t *keep, pqskip_error **error);
+
+// Makes changes that leave the columns as they are.
+pqskip_status pqskip_index_changes_new(pqskip_index_changes **out, pqskip_error **error);
+
+// Gives a column one kind of index. With an `fpp` of 0, it keeps the rate that it has, or gets its kind's default.
+pqskip_status pqskip_index_changes_add(pqskip_index_changes *changes,
+                                       const pqskip_slice *parts,
+                                       size_t count,
+                                       pqskip_index_kind kind,
+                                       double fpp,
+                                       pqskip_error **error);
+
+// The same, but only if the index is new: for the columns of the sidecars whose place it takes.
+pqskip_status pqskip_index_changes_inherit(pqskip_index_changes *changes,
+                                           const pqskip_slice *parts,
+                                           size_t count,
+                                           pqskip_index_kind kind,
+                                           double fpp,
+                                           pqskip_error **error);
+
+// Takes every kind of index from a column. One that the index does not have fails the refresh.
+pqskip_status pqskip_index_changes_drop(pqskip_index_changes *changes,
+                                        const pqskip_slice *parts,
+                                        size_t count,
+                                        pqskip_error **error);
+
+// Sets the false-positive rate of the columns that are added or, if none are, of all.
+pqskip_status pqskip_index_changes_set_fpp(pqskip_index_changes *changes, double fpp, pqskip_error **error);
+
+// Frees changes.
+void pqskip_index_changes_free(pqskip_index_changes *changes);
+
+// Makes the task that writes a file's sidecar anew. If that is current, or there is nothing to index, the call succeeds
+// and gives NULL. `earlier` is the sidecar that the file has, or NULL. Its columns stay, and what is current of them is
+// copied from it as source 1. Store the task's segment at `pqskip_sidecar_path`; it needs no report.
+pqskip_status pqskip_task_for_sidecar(uint64_t size,
+                                      const pqskip_file_tags *tags,
+                                      const pqskip_index *earlier,
+                                      const pqskip_index_changes *changes,
+                                      pqskip_task **out,
+                                      pqskip_error **error);
+
+// A task as bytes, to send to another process that has the same release.
+pqskip_status pqskip_task_encode(const pqskip_task *task, pqskip_buffer **out, pqskip_error **error);
+
+// Reads what `pqskip_task_encode` gave.
+pqskip_status pqskip_task_decode(const uint8_t *data, size_t length, pqskip_task **out, pqskip_error **error);
+
+// How many files it has to read. A merge has none.
+pqskip_status pqskip_task_file_count(const pqskip_task *task, size_t *out, pqskip_error **error);
+
+// A file's path within the table, which lasts as long as the task, and its size. Either output may be NULL.
+pqskip_status pqskip_task_file(const pqskip_task *task,
+                               size_t file,
+                               pqskip_slice *name,
+                               uint64_t *size,
+                               pqskip_error **error);
+
+// The tags that a file was listed with.
+pqskip_status pqskip_task_file_tags(const pqskip_task *task, size_t file, pqskip_file_tags **out, pqskip_error **error);
+
+// Frees a task.
+void pqskip_task_free(pqskip_task *task);
+
+// Starts an attempt at a task.
+pqskip_status pqskip_segment_builder_new(const pqskip_task *task, pqskip_segment_builder **out, pqskip_error **error);
+
+// The name that the segment is to have in its index's folder. Each attempt has its own. It lasts as long as `segment`.
+pqskip_status pqskip_segment_builder_name(const pqskip_segment_builder *segment,
+                                          pqskip_slice *out,
+                                          pqskip_error **error);
+
+// Makes a decoder that gives the index builder of one of the task's files, with its columns already added. The file
+// is source 0. It is read only if it may be a copy of one that was indexed, to compare its bytes.
+pqskip_status pqskip_decoder_for_segment_file(const pqskip_segment_builder *segment,
+                                              size_t file,
+                                              const pqskip_footer *footer,
+                                              const pqskip_read_options *options,
+                                              pqskip_decoder **out,
+                                              pqskip_error **error);
+
+// Takes the result of that decoder.
+pqskip_status pqskip_decoder_take_index_builder(pqskip_decoder *decoder,
+                                                pqskip_index_builder **out,
+                                                pqskip_error **error);
+
+// Puts a file in the segment, once its chunks are closed. Take `tags` afresh, after your last read of it. If they show
+// that it has changed since it was listed, it is left out, and the status is `PQSKIP_ERROR_INVALID_STATE`.
+pqskip_status pqskip_segment_builder_close_file(const pqskip_segment_builder *segment,
+                                                size_t file,
+                                                const pqskip_file_tags *tags,
+                                                pqskip_error **error);
+
+// Gives up the keys that it holds, if they take more than `over_bytes`: write `bytes` at `offset` of a scratch file.
+// Otherwise `bytes` is NULL. Call it between batches, with `PQSKIP_SPILL_BYTES`, to build a segment of any size in
+// bounded memory. After an error, the segment cannot be written.
+pqskip_status pqskip_segment_builder_spill(const pqskip_segment_builder *segment,
+                                           uint64_t over_bytes,
+                                           uint64_t *offset,
+                                           pqskip_buffer **bytes,
+                                           pqskip_error **error);
+
+// Makes a decoder that writes the segment, with the files that are closed by now. It is ready once for each piece of
+// the segment, and last for its report. Source 0 is your scratch file, source 1 is the sidecar that the task
+// replaces, and any other is a segment to merge.
+pqskip_status pqskip_decoder_for_segment(const pqskip_segment_builder *segment,
+                                         const pqskip_read_options *options,
+                                         pqskip_decoder **out,
+                                         pqskip_error **error);
+
+// Takes a result of that decoder: either `piece`, to append to the segment, or `report`, for `pqskip_refresh_complete`
+// once the segment is stored. The other is NULL.
+pqskip_status pqskip_decoder_take_segment_piece(pqskip_decoder *decoder,
+                                                pqskip_buffer **piece,
+                                                pqskip_buffer **report,
+                                                pqskip_error **error);
+
+// Frees a segment's builder.
+void pqskip_segment_builder_free(pqskip_segment_builder *segment);
+
+// Starts a refresh of `index`. The names in `listing` are paths within the table, with / between folders.
+pqskip_status pqskip_refresh_new(const pqskip_table_index *index,
+                                 const pqskip_listing *listing,
+                                 const pqskip_index_changes *changes,
+                                 pqskip_refresh **out,
+                                 pqskip_error **error);
+
+// The same for a table that has no index yet, or one whose manifest is damaged.
+pqskip_status pqskip_refresh_from_scratch(const pqskip_listing *listing,
+                                          const pqskip_index_changes *changes,
+                                          pqskip_refresh **out,
+                                          pqskip_error **error);
+
+// Forgets the files whose names start with `prefix` and that the listing lacks. Call it only for a prefix under which
+// the listing is complete. An empty one is the whole table.
+pqskip_status pqskip_refresh_forget_unlisted(pqskip_refresh *refresh,
+                                             const char *prefix,
+                                             size_t length,
+                                             pqskip_error **error);
+
+// Takes the names and sizes of the files in the index's own folder. What a missing segment held is read again.
+pqskip_status pqskip_refresh_check_folder(pqskip_refresh *refresh, const pqskip_listing *stored, pqskip_error **error);
+
+// Sets the most files, and bytes of them, in one task. Smaller tasks spread wider, and leave more to merge.
+pqskip_status pqskip_refresh_set_batch(pqskip_refresh *refresh, size_t files, uint64_t bytes, pqskip_error **error);
+
+// Starts the next round, and says how many tasks it has: 0 when all is done. Those of the last must have been answered.
+pqskip_status pqskip_refresh_next_round(pqskip_refresh *refresh, size_t *task_count, pqskip_error **error);
+
+// One of this round's tasks.
+pqskip_status pqskip_refresh_task(pqskip_refresh *refresh, size_t index, pqskip_task **out, pqskip_error **error);
+
+// Takes in the segment that a task wrote, which you have stored, by its `report`.
+pqskip_status pqskip_refresh_complete(pqskip_refresh *refresh,
+                                      const pqskip_task *task,
+                                      const uint8_t *report,
+                                      size_t length,
+                                      pqskip_error **error);
+
+// Notes that a task wrote no segment, for the next refresh to try again. If its decoder failed with the `cause`
+// `PQSKIP_ERROR_CORRUPT`, the segments that it merges are dropped, and this refresh reads their files again.
+pqskip_status pqskip_refresh_fail(pqskip_refresh *refresh,
+                                  const pqskip_task *task,
+                                  pqskip_status cause,
+                                  pqskip_error **error);
+
+// The manifest of what has been done. If that is the last that was given or opened, the call succeeds and gives NULL.
+// Store it at the end, and as often before as you like.
+pqskip_status pqskip_refresh_manifest(pqskip_refresh *refresh, pqskip_buffer **out, pqskip_error **error);
+
+// The name of the next segment that the last manifest no longer has, or NULL. Delete it once that manifest is stored.
+pqskip_status pqskip_refresh_next_retired(pqskip_refresh *refresh, pqskip_buffer **out, pqskip_error **error);
+
+// 1 if a file in the index's folder, written `age_ms` ago, is a segment that a run left behind. Delete it once the last
+// manifest is stored. A host that `holds_lock` knows that no other run is under way.
+pqskip_status pqskip_refresh_is_orphan(pqskip_refresh *refresh,
+                                       const char *name,
+                                       size_t length,
+                                       uint64_t age_ms,
+                                       int32_t holds_lock,
+                                       uint8_t *out,
+                                       pqskip_error **error);
+
+// The columns that the index has from now on.
+pqskip_status pqskip_refresh_wanted_columns(pqskip_refresh *refresh, pqskip_wanted_columns **out, pqskip_error **error);
+
+// A count of what it has done so far.
+pqskip_status pqskip_refresh_get(pqskip_refresh *refresh,
+                                 pqskip_refresh_property property,
+                                 int64_t *value,
+                                 pqskip_error **error);
+
+// Frees a refresh.
+void pqskip_refresh_free(pqskip_refresh *refresh);
+
+// Those who may read a file of this POSIX mode and group or, with `is_folder`, reach what is in a folder. An access
+// control list can deny any of them, so `has_acl` leaves only the owner.
+pqskip_status pqskip_readers_of(uint32_t mode,
+                                uint64_t group,
+                                int32_t has_acl,
+                                int32_t is_folder,
+                                pqskip_readers *out,
+                                pqskip_error **error);
+
+// Those who are among both.
+pqskip_status pqskip_readers_and(pqskip_readers first,
+                                 pqskip_readers second,
+                                 pqskip_readers *out,
+                                 pqskip_error **error);
+
+// The widest mode for a file or a folder that you write for `readers`, and that belongs to `group`. Give it to their
+// group first, if you can. Narrow the mode by the umask, and by that of the file that it replaces.
+pqskip_status pqskip_readers_mode(pqskip_readers readers,
+                                  uint64_t group,
+                                  int32_t is_folder,
+                                  uint32_t *out,
+                                  pqskip_error **error);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -33,5 +33,7 @@ mod prune;
 
 mod dataset;
 
+mod upkeep;
+
 #[cfg(test)]
 mod tests;

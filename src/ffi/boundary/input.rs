@@ -4,8 +4,9 @@ use std::ffi::c_char;
 use std::ptr::NonNull;
 use std::{slice, str};
 
+use super::slice::pqskip_slice;
 use crate::error::{ensure, error};
-use crate::{Result, memory};
+use crate::{Result, limits, memory};
 
 /// Refuses a NULL where a value is needed.
 #[inline]
@@ -60,4 +61,19 @@ pub(crate) unsafe fn text<'a>(data: *const c_char, length: usize, name: &str) ->
     // SAFETY: the caller's promise.
     let bytes = unsafe { array(data.cast::<u8>(), length, name) }?;
     str::from_utf8(bytes).map_err(|cause| error!(InvalidArgument, "{name} is not UTF-8: {cause}"))
+}
+
+/// One of `items`, each of which is a `name`.
+pub(crate) fn item<'a, T>(items: &'a [T], index: usize, name: &str) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| error!(OutOfRange, "there is no {name} {index}: there are {}", items.len()))
+}
+
+/// Borrows the parts of a column's path.
+///
+/// # Safety
+/// As for [`array`], of `parts` and of each part.
+pub(crate) unsafe fn path<'a>(parts: *const pqskip_slice, count: usize) -> Result<Vec<&'a str>> {
+    limits::check("the length of a column's path", count as u64, limits::MAX_SCHEMA_DEPTH)?;
+    // SAFETY: the caller's promise.
+    unsafe { array(parts, count, "parts")?.iter().map(|part| text(part.data.cast(), part.length, "a part")).collect() }
 }

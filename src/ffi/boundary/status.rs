@@ -41,7 +41,7 @@ pub struct pqskip_error {
 
 impl pqskip_error {
     #[cold]
-    pub(super) fn from_error(error: &Error) -> Self {
+    pub(crate) fn from_error(error: &Error) -> Self {
         let code = match error.kind() {
             ErrorKind::InvalidArgument => PQSKIP_ERROR_INVALID_ARGUMENT,
             ErrorKind::OutOfRange => PQSKIP_ERROR_OUT_OF_RANGE,

@@ -2,11 +2,11 @@
 
 use std::mem::MaybeUninit;
 
-use super::files::{dataset_of, item, pqskip_dataset};
+use super::files::{dataset_of, pqskip_dataset};
 use crate::Result;
 use crate::dataset::UnionColumn;
 use crate::ffi::boundary::{
-    answer, answer_path, answer_property, call, pqskip_error, pqskip_slice, pqskip_status, set,
+    answer, answer_path, answer_property, call, item, pqskip_error, pqskip_slice, pqskip_status, set,
 };
 use crate::ffi::footer::leaf::{PQSKIP_LEAF_IS_NULLABLE, PQSKIP_LEAF_IS_REPEATED, pqskip_leaf_property, type_property};
 

@@ -3,10 +3,10 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use super::files::{dataset_of, item, pqskip_dataset};
+use super::files::{dataset_of, pqskip_dataset};
 use crate::Result;
 use crate::dataset::{Difference, DifferenceKind, DriftGroup};
-use crate::ffi::boundary::{answer, call, pqskip_error, pqskip_slice, pqskip_status, required, set};
+use crate::ffi::boundary::{answer, call, item, pqskip_error, pqskip_slice, pqskip_status, required, set};
 
 /// How a drift group differs from the largest: one of the `PQSKIP_DIFFERENCE_` constants. Later releases may add some.
 pub type pqskip_difference_kind = i32;

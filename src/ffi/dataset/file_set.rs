@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ptr;
 
 use super::listing::pqskip_listing;
-use crate::dataset::{FileAnswer, FileSet, FileVerdicts};
+use crate::dataset::{FileAnswer, FileSet, FileVerdicts, Source};
 use crate::error::error;
 use crate::ffi::base::buffer::pqskip_buffer;
 use crate::ffi::boundary::{
@@ -19,7 +19,8 @@ use crate::{Result, memory};
 
 /// Files to prune, whose footers are read only when they are needed, and then kept. Threads may share it.
 ///
-/// In its decoders, file `i` of the listing is source `2 * i`, and its sidecar is source `2 * i + 1`.
+/// In its decoders, file `i` of the listing is source `2 * i`, and its sidecar is source `2 * i + 1`. The segments of
+/// its index are sources from `PQSKIP_FIRST_SEGMENT_SOURCE` on.
 pub struct pqskip_file_set(FileSet);
 
 fn set_of(files: Option<&pqskip_file_set>) -> Result<&FileSet> {
@@ -135,6 +136,20 @@ pub extern "C" fn pqskip_file_set_cache_warning(
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
     answer(out, pqskip_slice::EMPTY, error, || Ok(pqskip_slice::of(set_of(files)?.cache_warning().unwrap_or(""))))
+}
+
+/// The file that a source belongs to: the source is that file, its sidecar, or a segment of the index that covers it.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_file_set_source_file(
+    files: Option<&pqskip_file_set>,
+    source: u64,
+    out: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    answer(out, usize::MAX, error, || match set_of(files)?.source(source) {
+        Some(Source::File(file) | Source::Sidecar(file) | Source::Segment(file)) => Ok(file),
+        None => Err(error!(OutOfRange, "there is no source {source}")),
+    })
 }
 
 /// Frees a set of files.

@@ -4,7 +4,6 @@ use std::mem::MaybeUninit;
 
 use super::listing::pqskip_listing;
 use crate::dataset::Dataset;
-use crate::error::error;
 use crate::ffi::base::buffer::pqskip_buffer;
 use crate::ffi::boundary::{
     answer, answer_property, array, call, create, free, pqskip_error, pqskip_slice, pqskip_status, required, set,
@@ -38,11 +37,6 @@ pub const PQSKIP_FILE_IS_FROM_CACHE: pqskip_file_property = 5;
 
 pub(crate) fn dataset_of(dataset: Option<&pqskip_dataset>) -> Result<&Dataset> {
     Ok(&required(dataset, "dataset")?.0)
-}
-
-/// One of `items`, each of which is a `name`.
-pub(crate) fn item<'a, T>(items: &'a [T], index: usize, name: &str) -> Result<&'a T> {
-    items.get(index).ok_or_else(|| error!(OutOfRange, "there is no {name} {index}: there are {}", items.len()))
 }
 
 /// A count or a size as a property's value.

@@ -4,9 +4,10 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use crate::dataset::FileEntry;
-use crate::error::error;
+use crate::error::{ensure, error};
 use crate::ffi::boundary::{array, call, create, free, pqskip_error, pqskip_status, required};
 use crate::ffi::index::file_tags::pqskip_file_tags;
+use crate::ffi::index::table::{pqskip_indexed_file, pqskip_table_index, table_index_of};
 use crate::ffi::predicate::constants::pqskip_constants;
 use crate::{Result, memory};
 
@@ -59,6 +60,47 @@ pub extern "C" fn pqskip_listing_set_constants(
 ) -> pqskip_status {
     call(error, || {
         entry_of(listing, file)?.constants = required(constants, "constants")?.0.clone();
+        Ok(())
+    })
+}
+
+/// Looks up in `index` each file that is listed by now and whose name starts with `table`, which is empty or ends in /.
+/// The rest of the name is the file's path within the table. A file that the index lacks is pruned without it, and so
+/// is one that has changed, with a warning. `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqskip_listing_use_index(
+    listing: Option<&mut pqskip_listing>,
+    index: Option<&pqskip_table_index>,
+    table: *const c_char,
+    table_length: usize,
+    ignore_tags: i32,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    call(error, || {
+        // SAFETY: the header's conventions.
+        let (index, table) = (table_index_of(index)?, unsafe { array(table.cast::<u8>(), table_length, "table") }?);
+        ensure!(matches!(table, [] | [.., b'/']), InvalidArgument, "table does not end in /");
+        for entry in &mut required(listing, "listing")?.0 {
+            if let Some(name) = entry.name.strip_prefix(table) {
+                entry.indexed = Some(index.file(name, entry.size, (ignore_tags == 0).then_some(&entry.tags)));
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The same for one file that you have looked up yourself.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_listing_set_indexed_file(
+    listing: Option<&mut pqskip_listing>,
+    file: usize,
+    indexed: Option<&pqskip_indexed_file>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    call(error, || {
+        let (entry, indexed) = (entry_of(listing, file)?, &required(indexed, "indexed")?.0);
+        ensure!(entry.size == indexed.size(), InvalidArgument, "the indexed file is not the size of file {file}");
+        entry.indexed = Some(Ok(indexed.clone()));
         Ok(())
     })
 }

@@ -8,4 +8,5 @@ mod notes;
 mod verdicts;
 
 mod file_set;
-mod listing;
+pub(super) mod listing;
+mod membership;

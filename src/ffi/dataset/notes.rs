@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use super::files::{dataset_of, item, pqskip_dataset};
+use super::files::{dataset_of, pqskip_dataset};
 use crate::Result;
 use crate::dataset::{Note, NoteKind};
-use crate::ffi::boundary::{answer, call, pqskip_error, pqskip_slice, pqskip_status, set};
+use crate::ffi::boundary::{answer, call, item, pqskip_error, pqskip_slice, pqskip_status, set};
 
 /// What a note is about: one of the `PQSKIP_NOTE_` constants. Later releases may add some.
 pub type pqskip_note_kind = i32;

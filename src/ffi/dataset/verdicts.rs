@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use super::files::{dataset_of, item, pqskip_dataset};
+use super::files::{dataset_of, pqskip_dataset};
 use crate::Result;
 use crate::dataset::SidecarCheck;
-use crate::ffi::boundary::{answer, create, free, pqskip_error, pqskip_status, required};
+use crate::ffi::boundary::{answer, create, free, item, pqskip_error, pqskip_status, required};
 use crate::ffi::predicate::expression::pqskip_predicate;
 use crate::ffi::prune::verdicts::pqskip_verdicts;
 use crate::ffi::push::decoder::pqskip_decoder;

@@ -6,7 +6,7 @@ use super::file::{footer_of, pqskip_footer};
 use crate::Result;
 use crate::ffi::base::types::{physical_type_code, time_unit_code};
 use crate::ffi::boundary::{answer_path, answer_property, pqskip_error, pqskip_slice, pqskip_status, unknown_property};
-use crate::footer::{ColumnType, LogicalType};
+use crate::footer::{ColumnType, Leaf, LogicalType};
 
 /// What a leaf's values mean: one of the `PQSKIP_LOGICAL_` constants. Later releases may add some.
 pub type pqskip_logical_type = i32;
@@ -91,6 +91,14 @@ pub(crate) fn type_property(column: ColumnType, property: pqskip_leaf_property) 
     }))
 }
 
+pub(super) fn leaf_property(leaf: Leaf<'_>, property: pqskip_leaf_property) -> Result<Option<i64>> {
+    match property {
+        PQSKIP_LEAF_IS_NULLABLE => Ok(Some(leaf.is_nullable().into())),
+        PQSKIP_LEAF_IS_REPEATED => Ok(Some(leaf.is_repeated().into())),
+        _ => type_property(leaf.column_type(), property),
+    }
+}
+
 /// A property of a leaf. For one that its type does not have, `value` and `is_set` are 0. `is_set` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_footer_leaf_get(
@@ -101,14 +109,7 @@ pub extern "C" fn pqskip_footer_leaf_get(
     is_set: Option<&mut MaybeUninit<u8>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    answer_property(value, is_set, error, || {
-        let leaf = footer_of(footer)?.schema().leaf(leaf)?;
-        match property {
-            PQSKIP_LEAF_IS_NULLABLE => Ok(Some(leaf.is_nullable().into())),
-            PQSKIP_LEAF_IS_REPEATED => Ok(Some(leaf.is_repeated().into())),
-            _ => type_property(leaf.column_type(), property),
-        }
-    })
+    answer_property(value, is_set, error, || leaf_property(footer_of(footer)?.schema().leaf(leaf)?, property))
 }
 
 /// The names from the top-level field down to the leaf, which last as long as the footer. A name may hold a dot.

@@ -3,3 +3,4 @@
 pub(super) mod file;
 pub(super) mod leaf;
 mod row_group;
+pub(super) mod schema;

@@ -123,6 +123,38 @@ pub extern "C" fn pqskip_chunk_builder_close(
     call(error, || required(chunk, "chunk")?.0.take().ok_or_else(|| error!(InvalidState, "{ENDED}"))?.close())
 }
 
+/// Says that the rows added so far are the chunk's first, with all their values, and that they end a page. If you add
+/// rows in order, call it after each page, and a prune keeps pages instead of whole row groups.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_chunk_builder_end_page(
+    chunk: Option<&mut pqskip_chunk_builder>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    add(chunk, error, ChunkBuilder::end_page)
+}
+
+/// The same for rows that end within a page, or where your reader does not show its pages.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_chunk_builder_end_batch(
+    chunk: Option<&mut pqskip_chunk_builder>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    add(chunk, error, ChunkBuilder::end_batch)
+}
+
+/// Takes the next of the chunk's bytes as they lie in the file, from its `PQSKIP_CHUNK_OFFSET`. If every chunk of a
+/// leaf is given all of them, a later refresh knows a copy of the file without decoding it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pqskip_chunk_builder_add_stored_bytes(
+    chunk: Option<&mut pqskip_chunk_builder>,
+    data: *const u8,
+    length: usize,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    // SAFETY: the header's conventions.
+    add(chunk, error, |chunk| unsafe { array(data, length, "data") }.map(|bytes| chunk.add_stored_bytes(bytes)))
+}
+
 /// Frees a chunk builder. This does not close it.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_chunk_builder_free(chunk: Option<Box<pqskip_chunk_builder>>) {

@@ -4,7 +4,9 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use crate::Result;
-use crate::ffi::boundary::{create, free, pqskip_error, pqskip_status, required, text};
+use crate::ffi::boundary::{
+    answer, answer_property, create, free, pqskip_error, pqskip_slice, pqskip_status, required, set, text,
+};
 use crate::footer::{FileTags, LocalFile};
 
 /// The tags that bind a sidecar or a cached footer to one version of a file, since an edit can leave its size and
@@ -45,6 +47,32 @@ pub extern "C" fn pqskip_file_tags_of_local_file(
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
     create(out, error, || Ok(pqskip_file_tags(LocalFile { inode, modified_us, changed_us }.tags())))
+}
+
+/// How many microseconds to wait, after a `stat`, before you read a local file to index it or to cache its footer.
+/// Until then, a further change could leave its tags as they are. It is 0 unless the file has only just changed.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_local_file_settles_in(
+    changed_us: i64,
+    now_us: i64,
+    wait_us: Option<&mut MaybeUninit<u64>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    let file = LocalFile { inode: 0, modified_us: changed_us, changed_us };
+    answer(wait_us, 0, error, || Ok(file.settles_in(now_us).as_micros() as u64))
+}
+
+/// What tags hold. `etag` is empty if they have none, and lasts as long as they do. It and `has_mtime` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_file_tags_get(
+    tags: Option<&pqskip_file_tags>,
+    mtime_ms: Option<&mut MaybeUninit<i64>>,
+    has_mtime: Option<&mut MaybeUninit<u8>>,
+    mut etag: Option<&mut MaybeUninit<pqskip_slice>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    set(&mut etag, pqskip_slice::of(tags.and_then(|tags| tags.0.etag.as_deref()).unwrap_or("")));
+    answer_property(mtime_ms, has_mtime, error, || Ok(required(tags, "tags")?.0.mtime_ms))
 }
 
 /// Frees tags.

@@ -2,6 +2,11 @@
 
 mod chunk_builder;
 pub(super) mod file_tags;
-mod sidecar;
+pub(super) mod page;
+pub(super) mod sidecar;
 
-mod builder;
+pub(super) mod builder;
+
+pub(super) mod columns;
+mod places;
+pub(super) mod table;

@@ -40,7 +40,7 @@ pub const PQSKIP_INDEX_COLUMN_UNINDEXED_CHUNKS: pqskip_index_column_property = 3
 
 /// A sidecar, opened to learn what it holds and whether it is current. A prune does not need one. Threads may share it.
 pub struct pqskip_index {
-    index: Index,
+    pub(crate) index: Index,
     columns: Vec<IndexedColumn>,
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn index_kind(code: pqskip_index_kind) -> Result<IndexKind> {
     }
 }
 
-fn index_kind_code(kind: IndexKind) -> pqskip_index_kind {
+pub(super) fn index_kind_code(kind: IndexKind) -> pqskip_index_kind {
     match kind {
         IndexKind::Bloom => PQSKIP_KIND_BLOOM,
         IndexKind::Tokens => PQSKIP_KIND_TOKENS,

@@ -4,10 +4,11 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use super::scalar::{pqskip_scalar, scalar_of};
-use crate::ffi::boundary::{answer, array, create, free, pqskip_error, pqskip_slice, pqskip_status, required, text};
+use crate::Result;
+use crate::ffi::boundary::{answer, create, free, path, pqskip_error, pqskip_slice, pqskip_status, required, text};
 use crate::ffi::footer::file::{footer_of, pqskip_footer};
+use crate::ffi::footer::schema::{pqskip_schema, schema_of};
 use crate::predicate::Column;
-use crate::{Result, limits};
 
 /// A column by its path, in no file in particular. A list is named by its own path, not by that of its element.
 /// Threads may share it.
@@ -41,10 +42,8 @@ pub unsafe extern "C" fn pqskip_column_from_path(
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
     create(out, error, || {
-        limits::check("the length of a column's path", count as u64, limits::MAX_SCHEMA_DEPTH)?;
-        // SAFETY: the header's conventions, of the list and of each part.
-        let parts = unsafe { array(parts, count, "parts")?.iter().map(|p| text(p.data.cast(), p.length, "a part")) };
-        let column = Column::new(parts.collect::<Result<Vec<_>>>()?)?;
+        // SAFETY: the header's conventions.
+        let column = Column::new(unsafe { path(parts, count) }?)?;
         Ok(pqskip_column(if ignore_case == 0 { column } else { column.ignoring_case() }))
     })
 }
@@ -99,4 +98,15 @@ pub unsafe extern "C" fn pqskip_column_field(
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_column_free(column: Option<Box<pqskip_column>>) {
     free(column);
+}
+
+/// As `pqskip_footer_find_leaf`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_schema_find_leaf(
+    schema: Option<&pqskip_schema>,
+    column: Option<&pqskip_column>,
+    leaf: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    answer(leaf, usize::MAX, error, || Ok(column_of(column)?.find_leaf(schema_of(schema)?)?.index()))
 }

@@ -5,3 +5,5 @@ mod reason;
 pub(super) mod request;
 pub(super) mod rows;
 pub(super) mod verdicts;
+
+mod pages;

@@ -8,6 +8,7 @@ use crate::error::ensure;
 use crate::ffi::boundary::{array, call, create, free, pqskip_error, pqskip_status, required};
 use crate::ffi::footer::file::{footer_of, pqskip_footer};
 use crate::ffi::index::file_tags::{pqskip_file_tags, tags_to_check};
+use crate::ffi::index::table::pqskip_indexed_file;
 use crate::ffi::predicate::constants::pqskip_constants;
 use crate::ffi::predicate::expression::pqskip_predicate;
 use crate::ffi::push::decoder::pqskip_decoder;
@@ -170,6 +171,16 @@ pub extern "C" fn pqskip_decoder_for_request(
     create(out, error, || {
         Ok(pqskip_decoder::new(required(request, "request")?.0.decoder(footer_of(footer)?, &read_options(options))))
     })
+}
+
+/// Gives the file's part of its table's index. The decoder may then ask for ranges of that index's segments.
+#[unsafe(no_mangle)]
+pub extern "C" fn pqskip_request_set_indexed_file(
+    request: Option<&mut pqskip_request>,
+    file: Option<&pqskip_indexed_file>,
+    error: Option<&mut MaybeUninit<*mut pqskip_error>>,
+) -> pqskip_status {
+    change(request, error, |request| Ok(request.index(required(file, "file")?.0.clone())))
 }
 
 /// Frees a request.

@@ -35,17 +35,18 @@ impl From<pqskip_range> for Range {
 
 /// What `pqskip_decoder_decode` answers: one of the `PQSKIP_STEP_` constants.
 pub type pqskip_step = i32;
-/// There is nothing more to do: the result has been announced, or the call failed.
+/// There is nothing more to do: every result has been announced, or the call failed.
 pub const PQSKIP_STEP_FINISHED: pqskip_step = 0;
 /// Push or fail the ranges, then decode again.
 pub const PQSKIP_STEP_NEED: pqskip_step = 1;
-/// The result can be taken. This is said once.
+/// A result can be taken. This is said once for each. Take it before the next decode.
 pub const PQSKIP_STEP_READY: pqskip_step = 2;
 
 /// Makes a result from bytes that you read for it. One thread at a time may use it.
 ///
 /// Make one with a `pqskip_decoder_for_` function. Decode, push or fail each range that it needs, and repeat until it
-/// is ready. Then call the `pqskip_decoder_take_` function for its kind of result. It may be freed at any point.
+/// is ready. Then call the `pqskip_decoder_take_` function for its kind of result. One that gives a series of
+/// results goes on in the same way until it is finished. It may be freed at any point.
 pub struct pqskip_decoder {
     decoder: Option<Box<dyn AnyDecoder>>,
     needed: Vec<pqskip_range>,
