@@ -1,8 +1,11 @@
 //! What a text predicate says of every value that matches it.
 
-use super::tokens::{Pins, runs};
+use super::tokens::{Pins, bounded, runs};
 use crate::error::{ensure, error};
 use crate::{Result, memory};
+
+/// Only this many bytes of a pattern give keys, which bounds the time and the memory that those take.
+const MAX_PIECES_BYTES: usize = 64 << 10;
 
 /// The pieces and the prefix that every match of a literal or a LIKE pattern has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,12 +33,16 @@ enum Rest {
 impl TextPattern {
     /// Every match contains `bytes`. A pin may be a word boundary, so this gives no prefix.
     pub(crate) fn literal(bytes: &[u8], pins: Pins, _ignore_case: bool) -> Self {
-        Self::of_pieces(vec![Piece { bytes: bytes.to_vec(), pins }])
+        let mut pieces = Pieces::starting(pins.left);
+        pieces.extend(bytes);
+        Self::of_pieces(pieces.ending(pins.right))
     }
 
     /// Every match has each token of `text` as a whole token, anywhere and in any order.
     pub(crate) fn tokens(text: &[u8]) -> Self {
-        Self::of_pieces(runs(text).map(|run| Piece { bytes: run.to_vec(), pins: Pins::BOTH }).collect())
+        let first = &text[..text.len().min(MAX_PIECES_BYTES)];
+        let whole = bounded(first, Pins { left: true, right: first.len() == text.len() });
+        Self::of_pieces(runs(whole).map(|run| Piece { bytes: run.to_vec(), pins: Pins::BOTH }).collect())
     }
 
     /// Every match fits a LIKE pattern. One that engines read in different ways is an error that says why.
@@ -84,15 +91,22 @@ pub(super) struct Pieces {
     done: Vec<Piece>,
     open: Vec<u8>,
     is_pinned: bool,
+    /// Bytes that may yet be taken. All after them is a gap.
+    room: usize,
 }
 
 impl Pieces {
     pub(super) fn starting(is_pinned: bool) -> Self {
-        Self { done: Vec::new(), open: Vec::new(), is_pinned }
+        Self { done: Vec::new(), open: Vec::new(), is_pinned, room: MAX_PIECES_BYTES }
     }
 
     pub(super) fn extend(&mut self, bytes: &[u8]) {
-        self.open.extend_from_slice(bytes);
+        let taken = bytes.len().min(self.room);
+        self.open.extend_from_slice(&bytes[..taken]);
+        self.room -= taken;
+        if taken < bytes.len() {
+            self.gap();
+        }
     }
 
     pub(super) fn gap(&mut self) {

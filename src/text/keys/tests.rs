@@ -140,6 +140,19 @@ fn a_long_needle_has_few_keys_which_reach_its_id_and_both_halves() {
 }
 
 #[test]
+fn a_pattern_that_is_cut_short_needs_no_part_of_a_token_or_character() {
+    let mut granule = Granule::new();
+    for start in 0..5 {
+        let value = [" ".repeat((64 << 10) - 6 - start), "a1b2c3d4Я7 end".into()].concat().into_bytes();
+        granule.fill(&[&value]);
+        for pattern in [TextPattern::literal(&value, Pins::BOTH, false), TextPattern::tokens(&value)] {
+            assert!(granule.may_match(&TextNeeds::of(&pattern, false)), "{start}");
+        }
+    }
+    granule.assert_probed(4);
+}
+
+#[test]
 fn granules_have_exactly_the_keys_of_their_values_however_those_are_batched() {
     let (mut rng, mut collector) = (StdRng::seed_from_u64(5), KeyCollector::new(true, true));
     for count in [3000, 0, 1, 40, 3000] {
