@@ -19,4 +19,3 @@ pub use filter::Sbbf;
 pub(crate) use kernels::Fenced;
 pub use kernels::Kernel;
 pub(crate) use kernels::{Isa, hash_i32s, hash_i64s};
-pub(crate) use sizing::bits_per_value;

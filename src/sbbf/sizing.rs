@@ -31,7 +31,7 @@ pub(super) fn check_rate(fpp: f64) -> Result<()> {
 }
 
 /// The bits of filter that each distinct value needs for a false-positive rate of `fpp`.
-pub(crate) fn bits_per_value(fpp: f64) -> Result<f64> {
+pub(super) fn bits_per_value(fpp: f64) -> Result<f64> {
     check_rate(fpp)?;
     // Bisects the load's logarithm. At the low end, a single value already needs more than the largest filter.
     let (mut low, mut high) = (1e-12, MAX_LOAD);

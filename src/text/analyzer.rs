@@ -18,7 +18,8 @@ pub(crate) enum Analyzer {
 }
 
 impl Analyzer {
-    pub(crate) const ALL: [Self; 3] = [Self::Tokens, Self::Trigrams, Self::Hexagrams];
+    #[cfg(test)]
+    pub(super) const ALL: [Self; 3] = [Self::Tokens, Self::Trigrams, Self::Hexagrams];
 
     /// Changes whenever some text would get other keys.
     pub(crate) fn version(self) -> u32 {

@@ -1,4 +1,4 @@
-//! Tokens of text, and a filter of them.
+//! Tokens of text and a filter of them; and, for the index, the keys of values, patterns and regular expressions.
 //!
 //! A token is a maximal run of ASCII letters and digits, lower-cased. Every other byte separates tokens.
 //!
@@ -13,12 +13,9 @@
 //! # Ok::<(), pqskip::Error>(())
 //! ```
 
-#![allow(dead_code, unused_imports)]
-
 mod analyzer;
 mod builder;
 mod case;
-mod collector;
 mod filter;
 mod grams;
 mod kernels;
@@ -36,11 +33,9 @@ mod wire;
 
 pub(crate) use analyzer::Analyzer;
 pub use builder::TokenFilterBuilder;
-pub(crate) use collector::TextCollector;
 pub use filter::TokenFilter;
-pub(crate) use keys::{GranuleKeys, KeyCollector};
-pub(crate) use legacy::LegacyKeys;
-pub(crate) use needs::{TextKey, TextNeeds};
+pub(crate) use keys::KeyCollector;
+pub(crate) use needs::TextNeeds;
 pub(crate) use pattern::TextPattern;
 pub(crate) use regex::{Required, required_by_regex};
 pub use tokens::{Pins, Tokens, safe_tokens, tokenize};

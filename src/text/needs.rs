@@ -27,14 +27,6 @@ pub(crate) struct TextNeeds {
     pub(crate) ignore_case: bool,
 }
 
-impl std::ops::Deref for TextNeeds {
-    type Target = LegacyKeys;
-
-    fn deref(&self) -> &LegacyKeys {
-        &self.legacy
-    }
-}
-
 impl TextNeeds {
     pub(crate) fn of(pattern: &TextPattern, ignore_case: bool) -> Self {
         let folded: Vec<_> = pattern.pieces.iter().flat_map(|piece| fold(piece, ignore_case)).collect();
