@@ -2,71 +2,79 @@
 
 use std::error::Error;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use pqskip::dataset::{Dataset, FileEntry, SidecarCheck};
-use pqskip::footer::FileTags;
-use pqskip::predicate::Predicate;
-use pqskip::prune::Verdicts;
+use pqskip::dataset::{FileEntry, FileSet, FileVerdicts};
+use pqskip::footer::LocalFile;
+use pqskip::predicate::{Constants, Predicate};
+use pqskip::prune::Request;
 use pqskip::push::{Range, ReadOptions};
 use tempfile::NamedTempFile;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 pub(crate) struct Table {
-    pub(crate) dataset: Dataset,
+    pub(crate) files: FileSet,
     paths: Vec<PathBuf>,
+    cache_path: PathBuf,
 }
 
 impl Table {
-    /// Opens the files of `folder` through the cache at `cache_path`, and brings that up to date.
+    /// Lists the files of `folder`, and takes the footers that the cache at `cache_path` has.
     pub(crate) fn open(folder: &Path, cache_path: &Path) -> Result<Self> {
-        let (paths, listing): (Vec<_>, Vec<_>) = list(folder)?.into_iter().unzip();
-        let cache = fs::read(cache_path).ok();
-        let decoder = Dataset::decoder(listing, cache.as_deref(), &ReadOptions::default())?;
-        let dataset = decoder.run(|range| read(&paths, range))?;
-        if !dataset.cache_is_current() {
-            replace(cache_path, &dataset.encode_cache()?)?;
+        let (paths, listing) = list(folder)?.into_iter().unzip();
+        let cache = cache_path.exists().then(|| fs::read(cache_path)).transpose()?;
+        let files = FileSet::new(listing, cache.as_deref())?;
+        // It will be replaced, and may be someone's data.
+        if let Some(warning) = files.cache_warning() {
+            return Err(warning.into());
         }
-        Ok(Self { dataset, paths })
+        Ok(Self { files, paths, cache_path: cache_path.to_owned() })
     }
 
-    /// One answer for each file.
-    pub(crate) fn prune(&self, predicate: &Predicate) -> pqskip::Result<Vec<pqskip::Result<Verdicts>>> {
-        let decoder = self.dataset.prune_decoder(predicate, SidecarCheck::WithTags, &ReadOptions::default());
-        decoder.run(|range| read(&self.paths, range))
+    /// One answer for each file. It brings the cache up to date.
+    pub(crate) fn prune(&self, predicate: &Predicate) -> Result<Vec<FileVerdicts>> {
+        let decoder = self.files.prune_decoder(&Request::new(predicate), &ReadOptions::default())?;
+        let answers = decoder.run_each(|range| read(&self.paths, range)).collect::<pqskip::Result<_>>()?;
+        if !self.files.cache_is_current() {
+            replace(&self.cache_path, &self.files.encode_cache()?)?;
+        }
+        Ok(answers)
     }
 }
 
 fn list(folder: &Path) -> Result<Vec<(PathBuf, FileEntry)>> {
     let mut files = Vec::new();
     for found in fs::read_dir(folder)? {
-        let found = found?;
-        let name = found.file_name().into_encoded_bytes();
-        if name.ends_with(b".parquet") {
-            let metadata = found.metadata()?;
-            let mtime_ms = metadata.modified()?.duration_since(UNIX_EPOCH)?.as_millis().try_into()?;
-            let tags = FileTags { mtime_ms: Some(mtime_ms), etag: None };
-            files.push((found.path(), FileEntry::new(name, metadata.len(), tags)));
+        let path = found?.path();
+        if path.extension().is_some_and(|end| end == "parquet") {
+            let stat = fs::metadata(&path)?;
+            let version = LocalFile {
+                inode: stat.ino(),
+                modified_us: stat.mtime() * 1_000_000 + stat.mtime_nsec() / 1000,
+                changed_us: stat.ctime() * 1_000_000 + stat.ctime_nsec() / 1000,
+            };
+            std::thread::sleep(version.settles_in(UNIX_EPOCH.elapsed()?.as_micros().try_into()?));
+            let mut entry = FileEntry::new(path.as_os_str().as_encoded_bytes(), stat.len(), version.tags());
+            entry.constants = Constants::from_path(&entry.name);
+            files.push((path, entry));
         }
     }
-    // Rows are numbered in the order of the listing.
-    files.sort_unstable_by(|(_, a), (_, b)| a.name.cmp(&b.name));
+    files.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
     Ok(files)
 }
 
-/// File `i` is source `2 * i`. No entry names a sidecar, so no odd source is asked for.
+/// File `i` is source `2 * i`. No entry names an index, so no other source is asked for.
 fn read(paths: &[PathBuf], range: Range) -> io::Result<Vec<u8>> {
-    let mut file = File::open(&paths[range.source as usize / 2])?;
     let mut bytes = vec![0; range.length as usize];
-    file.seek(SeekFrom::Start(range.offset))?;
-    file.read_exact(&mut bytes)?;
+    File::open(&paths[range.source as usize / 2])?.read_exact_at(&mut bytes, range.offset)?;
     Ok(bytes)
 }
 
-/// A reader sees the old file or the new one, whole.
+/// A reader sees the old file or the new one, whole. Only its owner may read it.
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut draft = NamedTempFile::new_in(path.parent().ok_or("the cache's path names no file")?)?;
     draft.write_all(bytes)?;

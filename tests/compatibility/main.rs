@@ -2,5 +2,6 @@
 
 mod cache;
 mod cache_2;
+mod program;
 mod sidecar;
 mod token_filter;

@@ -1,16 +1,22 @@
-//! Makes `samples/logs.parquet`, which the README and the examples use. `PQSKIP_UPDATE=1` rewrites it.
+//! Makes the files under `samples`, which the manual and the examples use. `PQSKIP_UPDATE=1` rewrites them.
 
+use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray};
-use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
+use pqskip::Bytes;
 use xxhash_rust::xxh64::xxh64;
+
+use crate::written::write_batch;
 
 const ROW_GROUPS: u64 = 8;
 const ROWS: u64 = 200;
-/// 2025-01-01 00:00:00 UTC. Each row group holds the next hour.
+const TABLE_DAYS: u64 = 2;
+const TABLE_ROWS_AN_HOUR: u64 = 500;
+/// 2025-01-01 00:00:00 UTC.
 const FIRST_SECOND: u64 = 1_735_689_600;
 
 /// Stable across releases of every dependency, as a seeded generator is not.
@@ -42,16 +48,19 @@ fn message(row: u64) -> String {
     }
 }
 
-fn write() -> Vec<u8> {
-    let rows = || 0..ROW_GROUPS * ROWS;
-    let micros = rows().map(|row| (FIRST_SECOND + row * 3600 / ROWS) as i64 * 1_000_000);
+fn batch(rows: Range<u64>, rows_an_hour: u64) -> RecordBatch {
+    let rows = || rows.clone();
+    let micros = rows().map(|row| (FIRST_SECOND + row * 3600 / rows_an_hour) as i64 * 1_000_000);
     let columns: [(&str, ArrayRef); 4] = [
         ("ts", Arc::new(TimestampMicrosecondArray::from_iter_values(micros).with_timezone("UTC"))),
         ("trace_id", Arc::new(StringArray::from_iter_values(rows().map(trace_id)))),
         ("user_id", Arc::new(Int64Array::from_iter_values(rows().map(user_id)))),
         ("message", Arc::new(StringArray::from_iter_values(rows().map(message)))),
     ];
-    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    RecordBatch::try_from_iter(columns).unwrap()
+}
+
+fn one_file() -> Bytes {
     let mut properties = WriterProperties::builder()
         .set_max_row_group_row_count(Some(ROWS as usize))
         .set_compression(Compression::SNAPPY)
@@ -61,16 +70,27 @@ fn write() -> Vec<u8> {
             .set_column_bloom_filter_max_ndv(column.into(), ROWS)
             .set_column_bloom_filter_fpp(column.into(), 0.001);
     }
-    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build())).unwrap();
-    writer.write(&batch).unwrap();
-    writer.into_inner().unwrap()
+    write_batch(&batch(0..ROW_GROUPS * ROWS, ROWS), properties)
+}
+
+/// The file of one hour, with no filter, as most writers leave it.
+fn hour_of_table(hour: u64) -> (String, Bytes) {
+    let rows = batch(hour * TABLE_ROWS_AN_HOUR..(hour + 1) * TABLE_ROWS_AN_HOUR, TABLE_ROWS_AN_HOUR);
+    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
+    (format!("table/day=2025-01-{:02}/{:02}.parquet", 1 + hour / 24, hour % 24), write_batch(&rows, properties))
 }
 
 #[test]
-fn the_sample_is_what_this_code_writes() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/logs.parquet");
-    if std::env::var_os("PQSKIP_UPDATE").is_some() {
-        std::fs::write(path, write()).unwrap();
+fn the_samples_are_what_this_code_writes() {
+    for (name, bytes) in (0..TABLE_DAYS * 24).map(hour_of_table).chain([("logs.parquet".into(), one_file())]) {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name);
+        if std::env::var_os("PQSKIP_UPDATE").is_some() {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(&path, &bytes).unwrap();
+        }
+        assert!(
+            std::fs::read(path).unwrap() == bytes,
+            "rewrite them with PQSKIP_UPDATE=1 cargo test --test prune sample"
+        );
     }
-    assert!(std::fs::read(path).unwrap() == write(), "rewrite it with PQSKIP_UPDATE=1 cargo test --test prune sample");
 }
