@@ -35,6 +35,8 @@ FRACTIONS = [0, 0, 0, 1, 999, 1_000, 400_000, 500_000, 1_000_000, 1_999_500, 999
 OFFSETS = ["", "", "", "", "Z", "+01", "+01:00", "-07:00", "+10:30"]
 TIMES = ["local_ms", "local_us", "local_ns", "utc_ms", "utc_us", "utc_ns", "int96", "day"]
 NUMBERS = ["small", "large", "price", "precise", "single", "double"]
+TEXTS = ["word", "map['k']"]
+REGEX_PARTS = ["a", "k", "s+", "ß", "i", ".", ".*", "^", "$", "|", r"\w", r"\W", r"\d", r"\s", r"\b", "[^a]", "(a|é)"]
 WORDS = ["a", "A", "ab", "a%b", "a\\b", "ß", "SS", "İ", "i", "\u212a", "k", "a\nb", "", "é1", "x_y"]
 
 
@@ -80,6 +82,11 @@ class Data:
             "double": column(lambda: self.pick([*odd, *[float(self.fraction())] * 9]), pa.float64()),
             "word": column(lambda: self.pick(WORDS), pa.string()),
             "bytes": column(lambda: bytes(self.rng.choices(b"a\xaa\\", k=2)), pa.binary()),
+            "tags": column(lambda: self.rng.choices([None, 129, 130, 131], k=self.rng.randint(0, 2)), pa.list_(pa.int32())),
+            "map": column(
+                lambda: [(key, self.pick([None, *WORDS])) for key in self.rng.sample("jkl", self.rng.randint(0, 2))],
+                pa.map_(pa.string(), pa.string()),
+            ),
         }
         return pa.table(columns), pa.table({"id": columns["id"], "int96": column(self.nanos, pa.timestamp("ns"))})
 
@@ -103,16 +110,26 @@ class Data:
                 return "NULL"
             if column == "bytes":
                 return "'" + "".join(self.rng.choices(["a", r"\xAA", r"\x5C"], k=2)) + "'"
-            if column == "word":
+            if column in TEXTS:
                 return f"'{self.pick(WORDS)}'"
             return self.time() if column in TIMES else self.number(column)
 
-        tested = self.pick([column, f"lower({column})", f"upper({column})"]) if column == "word" else column
+        tested = self.pick([column, f"lower({column})", f"upper({column})"]) if column in TEXTS else column
         negated = self.pick(["", "", "NOT "])
         tests = [f"{tested} {op} {literal()}" for op in ["=", "=", "=", "<>", "<", "<=", ">", ">="]]
         tests.append(f"{tested} {negated}BETWEEN {literal()} AND {literal()}")
         tests.append(f"{tested} {negated}IN ({literal()}, {literal()}, {literal()})")
-        if column == "word":
+        if column == "tags":
+            tests = [f"list_contains(tags, {self.small()})", f"list_has_any(tags, [{self.small()}, NULL, 130])"]
+            tests += [f"tags[{self.rng.randint(-2, 2)}] = 130", "tags IS NULL", "map_contains(map, 'k')"]
+        if column == "small":
+            rows = ", ".join(f"({self.pick([self.small(), 'NULL'])}, '{self.pick(WORDS)}')" for _ in range(30))
+            tests += [f"(small, word) {negated}IN ({rows})", f"small <= {self.pick(NUMBERS)}"] * 2
+        if column in TEXTS:
+            regex = "".join(self.rng.choices(REGEX_PARTS, k=self.rng.randint(1, 3)))
+            call = self.pick(["regexp_matches", "regexp_full_match"])
+            tests += [f"{call}({tested}, '{regex}', '{self.pick('cis')}')"] * 6
+            tests += [f"{tested} IS {negated}NULL", f"instr({tested}, '{self.pick(WORDS)}') {self.pick('=>')} 0"]
             pattern = "".join(self.rng.choices([*WORDS, "%", "%", "_"], k=2))
             tests += [f"{tested} {negated}{self.pick(['LIKE', 'ILIKE'])} '{pattern}'"] * 6
         return self.pick(["{}", "{}", "NOT ({})"]).format(self.pick(tests))
@@ -152,7 +169,7 @@ def test_no_row_is_lost(tmp_path, zone, change):
 
     compared = matched = skipped = 0
     for _ in range(PREDICATES):
-        column = data.pick([*TIMES, *TIMES, *NUMBERS, "word", "word", "bytes"])
+        column = data.pick([*TIMES, *TIMES, *NUMBERS, *TEXTS * 3, "bytes", "tags"])
         where = data.test(column)
         try:
             expected = [row for (row,) in engine.sql(f"SELECT id FROM t WHERE {where} ORDER BY id").fetchall()]
@@ -162,8 +179,8 @@ def test_no_row_is_lost(tmp_path, zone, change):
         machine, options = data.pick([(zone, []), ("Asia/Tokyo", ["--time-zone", zone])])
         kept = json.loads(pqskip(machine, "prune", file, "--json", f"--where={where}", *options))["files"][0]["keep"]
         assert set(expected) <= set(kept), (where, options)
-        # Polars compares a decimal with a string as text, and DataFusion misses `price = 129.99`.
-        if not options and column not in ("price", "precise"):
+        # Not decimals: Polars compares one with a string as text, and DataFusion misses `price = 129.99`.
+        if not options and column in [*TIMES, "small", "large", "single", "double", "word"]:
             assert matched_by_others(int96 if column == "int96" else plain, where) <= set(kept), where
         found = pqskip(machine, "find", file, "--format=jsonl", "--columns=id", f"--where={where}", *options)
         assert [json.loads(line)["id"] for line in found.splitlines()] == expected, (where, options)
