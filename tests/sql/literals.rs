@@ -144,6 +144,14 @@ fn nanoseconds_may_be_cut_to_meet_a_timestamp() {
 }
 
 #[test]
+fn duckdb_reads_a_typed_time_in_utc_against_nanoseconds() {
+    let instants = TimestampNanosecondArray::from(vec![0, 7 * HOUR * 1000]).with_timezone("UTC");
+    let table = Table::new([("c", Arc::new(instants))]).in_zone("America/Denver");
+    table.assert_exact(&[("c = '1970-01-01'", &[1]), ("c = TIMESTAMPTZ '1970-01-01'", &[1])]);
+    table.assert_matches(&[("c = DATE '1970-01-01'", &[0]), ("c = TIMESTAMP '1970-01-01'", &[0])]);
+}
+
+#[test]
 fn int96_may_be_cut_to_microseconds() {
     let schema = Arc::new(parse_message_type("message m { required int96 c; }").unwrap());
     let properties = WriterProperties::builder().set_bloom_filter_max_ndv(1).build();

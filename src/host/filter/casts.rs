@@ -51,7 +51,7 @@ impl<'a> Common<'a> {
             Kind::Exact { scale } if has_double => (Cast::ToFloat { scale, is_single: false }, Kind::Double),
             Kind::Single if !has_double => (Cast::Float, Kind::Single),
             Kind::Single | Kind::Double => (Cast::Float, Kind::Double),
-            Kind::Date { tick } | Kind::Timestamp { tick, is_instant: false } if has_instant => {
+            Kind::Date { tick } | Kind::Timestamp { tick: tick @ 2.., is_instant: false } if has_instant => {
                 (Cast::ToInstant { tick, zone: zone.clone() }, Kind::Timestamp { tick, is_instant: true })
             }
             _ => (Cast::None, kind),
@@ -86,7 +86,13 @@ impl<'a> Common<'a> {
             (Kind::Timestamp { tick, is_instant }, _) => {
                 let moment = moment(literal, tick)?;
                 let instant = || moment.instant().unwrap_or_else(|| self.zone.instants(moment.wall)[1]);
-                Some(self.among_ticks(if is_instant { instant() } else { moment.wall }, tick))
+                let nanos = match (is_instant, literal) {
+                    (false, Literal::Timestamp { is_zoned: true, .. }) => self.zone.wall(instant()),
+                    (false, _) => moment.wall,
+                    (true, _) if tick == 1 && literal.is_utc_to_nanos() => moment.wall,
+                    (true, _) => instant(),
+                };
+                Some(self.among_ticks(nanos, tick))
             }
             _ => None,
         }
@@ -121,6 +127,10 @@ pub(super) fn for_pair(left: Kind, right: Kind, zone: &Zone) -> Option<[Cast; 2]
             Some(Cast::ToFloat { scale, is_single: other == Kind::Single })
         }
         (Kind::Single | Kind::Double, Kind::Exact { .. } | Kind::Single | Kind::Double) => Some(Cast::Float),
+        // As for a literal, DuckDB applies no zone here.
+        (Kind::Date { tick } | Kind::Timestamp { tick: tick @ 2.., .. }, Kind::Timestamp { tick: 1, .. }) => {
+            Some(Cast::Times(tick.key()))
+        }
         (
             Kind::Date { tick } | Kind::Timestamp { tick, is_instant: false },
             Kind::Timestamp { is_instant: true, .. },

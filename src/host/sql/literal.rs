@@ -115,6 +115,14 @@ impl Literal {
         Self::Timestamp { wall, offset, is_zoned, has_nanos }
     }
 
+    /// Whether DuckDB reads it in UTC, whatever the session's zone, against instants in nanoseconds.
+    pub(crate) fn is_utc_to_nanos(&self) -> bool {
+        matches!(
+            self,
+            Self::Date { .. } | Self::OffsetDate { .. } | Self::Timestamp { is_zoned: false, has_nanos: false, .. }
+        )
+    }
+
     /// The nearest double, if this is a number.
     pub(crate) fn as_double(&self) -> Option<f64> {
         match self {

@@ -86,8 +86,9 @@ impl<'a> Lowering<'a> {
         // A message abridges a key, which would make two of them one.
         let written = format!("{:?}", operand.steps);
         if !self.found.contains_key(&written) {
-            let found =
-                self.names.find(operand, |top, key| self.with_readings(top, [key], |readings| readings.scalar(key)));
+            let found = self
+                .names
+                .find(operand, |top, key| self.with_readings(top, false, [key], |readings| readings.scalar(key)));
             self.found.insert(written.clone(), found.map(|found| found.map(Rc::new)));
         }
         self.found[&written].clone()
@@ -112,16 +113,19 @@ impl<'a> Lowering<'a> {
     fn with_readings<'l, T>(
         &self,
         top: &str,
+        has_nanos: bool,
         literals: impl IntoIterator<Item = &'l Literal>,
         work: impl FnOnce(&Readings<'_>) -> T,
     ) -> T {
         let column_zones = || if self.uses_column_zones { self.names.zones_under(top) } else { Vec::new() };
-        work(&Readings::new(&self.sessions, &column_zones, literals))
+        work(&Readings::new(&self.sessions, &column_zones, literals).meeting_nanos(has_nanos))
     }
 
     fn test(&mut self, operand: &Operand, check: &Check) -> Result<Predicate, Stop> {
         let found = self.find(operand)?;
-        self.with_readings(&found.top, check.literals(), |readings| test(operand, &found, check, readings))
+        self.with_readings(&found.top, found.has_nanos, check.literals(), |readings| {
+            test(operand, &found, check, readings)
+        })
     }
 
     fn row_in(&mut self, operands: &[Operand], values: &[Literal]) -> Result<Predicate, Stop> {
@@ -134,7 +138,7 @@ impl<'a> Lowering<'a> {
         for (place, operand) in operands.iter().enumerate() {
             let values = values.iter().skip(place).step_by(operands.len());
             let tests = self.find(operand).and_then(|found| {
-                self.with_readings(&found.top, values.clone(), |readings| {
+                self.with_readings(&found.top, found.has_nanos, values.clone(), |readings| {
                     values.map(|value| test(operand, &found, &check(value), readings)).collect::<Result<Vec<_>, _>>()
                 })
             });

@@ -12,9 +12,10 @@ use super::condition::{Operand, Step};
 use super::dialect::Dialect;
 use super::zones::ColumnZones;
 use super::{Literal, Zone, spelling, terms};
-use crate::footer::{Field, NotFound, Schema};
+use crate::footer::{Field, LogicalType, NotFound, Schema};
 use crate::host::Failure;
 use crate::predicate::{Column, Scalar};
+use crate::values::TimeUnit;
 
 /// The columns that a clause may name.
 #[derive(Default)]
@@ -31,6 +32,8 @@ pub(super) struct Found {
     pub(super) shape: Shape,
     /// The name that it starts with, as files spell it.
     pub(super) top: String,
+    /// Whether a file has timestamps in nanoseconds there.
+    pub(super) has_nanos: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,7 +129,9 @@ impl<'a> Names<'a> {
             Some(field) if field.list_element().is_some() => Shape::List,
             _ => Shape::Other,
         };
-        Ok(Some(Found { column, shape, top }))
+        let mut types = fields.iter().flat_map(|field| field.named_leaf()).map(|leaf| leaf.column_type().logical);
+        let has_nanos = types.any(|logical| matches!(logical, LogicalType::Timestamp { unit: TimeUnit::Nanos, .. }));
+        Ok(Some(Found { column, shape, top, has_nanos }))
     }
 
     /// The zones that files give the times at or under a top-level column.

@@ -23,6 +23,7 @@ pub(super) struct Readings<'a> {
     /// One such literal gives its type to the others.
     has_double: bool,
     has_timestamp: bool,
+    meets_nanos: bool,
 }
 
 /// How a time was written.
@@ -49,7 +50,19 @@ impl<'a> Readings<'a> {
             has_double |= matches!(literal, Literal::Double(_));
             has_timestamp |= matches!(literal, Literal::Timestamp { .. });
         }
-        Self { sessions, find_column_zones, column_zones: OnceCell::new(), has_double, has_timestamp }
+        Self {
+            sessions,
+            find_column_zones,
+            column_zones: OnceCell::new(),
+            has_double,
+            has_timestamp,
+            meets_nanos: false,
+        }
+    }
+
+    /// Says whether the column has timestamps in nanoseconds.
+    pub(super) fn meeting_nanos(self, meets_nanos: bool) -> Self {
+        Self { meets_nanos, ..self }
     }
 
     pub(super) fn list(&self, literals: &[Literal]) -> Result<ScalarList> {
@@ -159,7 +172,11 @@ impl<'a> Readings<'a> {
         if instants.is_empty() || matches!(written, Written::Timestamp { is_zoned: false, .. }) {
             instants.extend(self.sessions.iter().chain(column_zones()).flat_map(|zone| zone.instants(moment.wall)));
         }
-        // DataFusion applies it, and then takes the result for a time in the column's zone.
+        // Against nanoseconds, DuckDB reads a DATE or a TIMESTAMP in UTC, whatever its session's zone.
+        if self.meets_nanos && (written == Written::Date || written == Written::TIMESTAMP) {
+            instants.push(moment.wall);
+        }
+        // DataFusion applies an offset, and then takes the result for a time in the column's zone.
         if let (Some(in_utc), Written::Timestamp { has_nanos: false, .. }) = (moment.instant(), written) {
             instants.extend(column_zones().flat_map(|zone| zone.instants(in_utc)));
         }

@@ -55,10 +55,15 @@ impl Zone {
         offsets.map(|offset| wall - nanos(offset))
     }
 
-    /// What clocks show at `instant`. Beside a change of offset, also what they would show with the other one: an
-    /// engine that turns stored times into instants finds those on either side of `instant`.
+    /// What clocks show at `instant`.
+    pub(crate) fn wall(&self, instant: i128) -> i128 {
+        instant + nanos(self.0.to_offset(within_calendar(instant)))
+    }
+
+    /// The same and, beside a change of offset, what they would show with the other one: an engine that turns
+    /// stored times into instants finds those on either side of `instant`.
     pub(super) fn walls(&self, instant: i128) -> impl Iterator<Item = i128> {
-        let offset_at = move |instant| nanos(self.0.to_offset(within_calendar(instant)));
+        let offset_at = move |instant| self.wall(instant) - instant;
         let here = offset_at(instant);
         let across = [-1, 1].into_iter().filter_map(move |direction| {
             let other = offset_at(instant + direction * NANOS_PER_DAY);
