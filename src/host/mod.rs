@@ -14,10 +14,14 @@ pub mod filter;
 
 mod table;
 
-pub mod decode;
+mod decode;
+mod workers;
 
 pub mod find;
+pub mod indexing;
+pub mod verify;
 
 pub use error::Failure;
 pub use observer::{Observer, Quiet};
 pub use table::{DataFile, IndexSite, Pruned, Root, RootKind, Settings, Table, Unlisted};
+pub use workers::Problem;

@@ -1,8 +1,6 @@
-//! The sidecar index: its builder, its reading by a prune, and the `index` and `verify` subcommands.
+//! The sidecar index: its builder, and its reading by a prune.
 
 mod chunks;
-#[cfg(feature = "cli")]
-mod command;
 mod layout;
 mod no_lost_rows;
 mod sidecars;

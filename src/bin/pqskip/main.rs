@@ -1,6 +1,5 @@
 //! The `pqskip` command: arguments and output. The work is done in `pqskip::host`.
 
-pub(crate) mod each_file;
 pub(crate) mod exit;
 pub(crate) mod find;
 pub(crate) mod index;

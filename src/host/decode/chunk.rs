@@ -1,7 +1,5 @@
 //! Goes through a chunk's pages, for their values or only for their places.
 
-use std::ops::Range;
-
 use super::codec::Codec;
 use super::header::{Header, Kind, Walk};
 use super::page::{Sections, Shape};
@@ -10,16 +8,9 @@ use super::values::{self, Dictionary};
 use super::window::{File, Turn, Window};
 use crate::error::ensure;
 use crate::footer::{Chunk, Leaf};
+use crate::index::DataPage;
 use crate::values::BinaryView;
 use crate::{Bytes, Result, memory};
-
-/// Where a data page lies.
-#[derive(Clone, Debug)]
-pub(in crate::host) struct DataPage {
-    pub(in crate::host) bytes: Range<u64>,
-    pub(in crate::host) rows: u64,
-    pub(in crate::host) needs_dictionary: bool,
-}
 
 /// A page of up to this many rows is one batch. A longer one is cut into batches of the second size.
 const WHOLE_PAGE_ROWS: usize = 25_000;

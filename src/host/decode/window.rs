@@ -5,15 +5,35 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::error::error;
+use crate::host::store::Reader;
 use crate::{Bytes, Result, memory};
 
 const LEAST_JOINED: u64 = 16 << 10;
+/// How much more than it needs a read takes, within its chunk. A local one takes the next page's header.
+const LOCAL_READ_AHEAD: u64 = 512;
+const REMOTE_READ_AHEAD: u64 = 4 << 20;
 
 /// A file that threads may read side by side.
 pub(super) struct File {
-    pub(super) read: Box<dyn Fn(Range<u64>) -> io::Result<Bytes> + Send + Sync>,
-    /// How much more than it needs a read takes, within its chunk.
-    pub(super) read_ahead: u64,
+    reader: Reader,
+    read_ahead: u64,
+    /// All of a remote file that one request can fetch.
+    whole: Option<Bytes>,
+}
+
+impl File {
+    pub(super) fn new(reader: Reader) -> io::Result<Self> {
+        let (size, is_remote) = (reader.object().size, reader.object().location.is_remote());
+        let whole = (is_remote && (1..=REMOTE_READ_AHEAD).contains(&size)).then(|| reader.read(0..size)).transpose()?;
+        Ok(Self { reader, read_ahead: if is_remote { REMOTE_READ_AHEAD } else { LOCAL_READ_AHEAD }, whole })
+    }
+
+    pub(super) fn read(&self, range: Range<u64>) -> Result<Bytes> {
+        match &self.whole {
+            Some(whole) if range.end <= whole.len() as u64 => Ok(whole.slice(range.start as usize..range.end as usize)),
+            _ => self.reader.read(range).map_err(|cause| error!(ReadFailed, "{cause}")),
+        }
+    }
 }
 
 pub(super) struct Window<'a> {
@@ -44,7 +64,7 @@ impl<'a> Window<'a> {
             // A few bytes are cheaper to read again than to join to the rest.
             let start = if at_hand.len() as u64 <= LEAST_JOINED { self.next.min(range.start) } else { self.next };
             let end = range.end.max(self.chunk_end.min(range.end.saturating_add(self.file.read_ahead)));
-            let bytes = (self.file.read)(start..end).map_err(|cause| error!(ReadFailed, "{cause}"))?;
+            let bytes = self.file.read(start..end)?;
             see(&bytes[(self.next - start) as usize..(end.min(self.chunk_end).max(self.next) - start) as usize]);
             self.held = if start > range.start { joined(&at_hand, &bytes)? } else { bytes };
             self.next = end;

@@ -5,6 +5,7 @@ use pqskip::footer::{Chunk, Leaf, RowGroup, Schema};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::coverage::{Coverage, Standing};
 use super::{Sidecar, Survey, bound, columns_of, filter_status};
 use crate::open::Entry;
 use crate::terminal::{Lazily, Output};
@@ -16,6 +17,7 @@ struct Document<Files> {
     rows: u64,
     columns: Vec<Value>,
     schemas: Vec<Value>,
+    indexes: Vec<Value>,
     notes: Vec<Value>,
     io: Reads,
 }
@@ -30,6 +32,7 @@ enum File<'a, Groups> {
         rows: u64,
         first_row: u64,
         schema: usize,
+        index: Option<Standing>,
         sidecar: Option<Value>,
         row_groups: usize,
         groups: Groups,
@@ -66,6 +69,7 @@ pub(super) fn print(survey: &Survey, output: &mut Output) {
                 rows: footer.row_count(),
                 first_row,
                 schema: schema_of[index],
+                index: Standing::of(&survey.opened.table, &survey.opened.table.files()[index]),
                 sidecar: survey.sidecars[index].as_ref().map(sidecar),
                 row_groups: footer.row_group_count(),
                 groups: Lazily(move || {
@@ -83,6 +87,7 @@ pub(super) fn print(survey: &Survey, output: &mut Output) {
         rows: dataset.row_count(),
         columns: dataset.columns().iter().map(column).collect(),
         schemas: dataset.drift_groups().iter().map(schema).collect(),
+        indexes: survey.indexes.iter().map(table_index).collect(),
         notes: notes.collect(),
         io: survey.opened.table.store().reads(),
     });
@@ -139,6 +144,29 @@ fn chunk(group: RowGroup<'_>, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Value {
         "max": max,
         "set_aside": {"bounds": set_aside.bounds, "nulls": set_aside.null_count},
         "filter": filter,
+    })
+}
+
+fn table_index(index: &Coverage) -> Value {
+    let columns = index.columns.iter().flatten().map(|indexed| {
+        json!({
+            "path": indexed.column.path,
+            "kind": indexed.column.kind.to_string(),
+            "fpp": indexed.column.rate,
+            "bytes": indexed.bytes,
+            "files": indexed.files,
+        })
+    });
+    json!({
+        "path": index.path,
+        "table": index.table,
+        "bytes": index.bytes,
+        "segments": index.segments,
+        "current_files": index.current_files,
+        "stale_files": index.stale_files,
+        "uncovered_files": index.uncovered_files,
+        "ignored": index.columns.as_ref().err().map(ToString::to_string),
+        "columns": columns.collect::<Vec<_>>(),
     })
 }
 

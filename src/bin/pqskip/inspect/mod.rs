@@ -1,6 +1,7 @@
 //! `pqskip inspect`: what the files hold, and what they offer to prune by.
 
 mod bound;
+mod coverage;
 mod json;
 mod sidecar;
 mod text;
@@ -8,6 +9,7 @@ mod text;
 use pqskip::dataset::{DriftGroup, Note};
 use pqskip::footer::{FilterStatus, RowGroup};
 
+use self::coverage::Coverage;
 use self::sidecar::Sidecar;
 use crate::exit::Outcome;
 use crate::open::{self, Opened};
@@ -28,12 +30,14 @@ struct Survey {
     opened: Opened,
     /// One for each file of the dataset.
     sidecars: Vec<Option<Sidecar>>,
+    indexes: Vec<Coverage>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Outcome, Failure> {
     let opened = Opened::new(args.open.open()?)?;
     let sidecars = sidecar::read_all(&opened, args.open.ignore_tags);
-    let (survey, mut output) = (Survey { opened, sidecars }, Output::new());
+    let indexes = coverage::of_all(&opened.table);
+    let (survey, mut output) = (Survey { opened, sidecars, indexes }, Output::new());
     if args.open.json {
         json::print(&survey, &mut output);
     } else {

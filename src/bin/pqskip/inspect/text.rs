@@ -7,6 +7,7 @@ use pqskip::dataset::{Dataset, NoteKind};
 use pqskip::footer::{FilterStatus, Footer, SetAside};
 use pqskip::index::IndexKind;
 
+use super::coverage::Coverage;
 use super::{Survey, bound, columns_of, filter_status};
 use crate::table::Table;
 use crate::terminal::{Output, count, size};
@@ -24,6 +25,7 @@ pub(super) fn print(survey: &Survey, with_chunks: bool, output: &mut Output) {
     }
     print_heading(survey, &readable, output);
     print_columns(survey, output);
+    survey.indexes.iter().for_each(|index| print_index(index, output));
     match readable[..] {
         [(_, footer)] => print_row_groups(footer, output),
         _ => print_files(survey, &readable, output),
@@ -127,6 +129,30 @@ fn print_columns(survey: &Survey, output: &mut Output) {
             },
             indexes.collect::<Vec<_>>().join(", "),
         ]);
+    }
+    table.print(output);
+}
+
+fn print_index(index: &Coverage, output: &mut Output) {
+    output.line("");
+    let columns = match &index.columns {
+        Ok(columns) => columns,
+        Err(why) => return output.line(format_args!("The index {} is ignored: {why}", index.path)),
+    };
+    let files = index.current_files + index.stale_files + index.uncovered_files;
+    let mut covered = format!("{} of {}", number(index.current_files as u64), count(files, "file"));
+    if index.current_files < files {
+        let [stale, uncovered] = [index.stale_files, index.uncovered_files].map(|files| number(files as u64));
+        covered += &format!(" ({stale} changed, {uncovered} new)");
+    }
+    let segments = count(index.segments, "segment");
+    output.line(format_args!("The index {} covers {covered}, with {} in {segments}:", index.path, size(index.bytes)));
+    let mut table = Table::new(["column", "kind", ">fpp", ">files", ">size"]);
+    for indexed in columns {
+        let (column, kind) = (&indexed.column, indexed.column.kind);
+        let has_rate = matches!(kind, IndexKind::Bloom | IndexKind::Tokens);
+        let rate = if has_rate { format!("{:e}", column.rate) } else { String::new() };
+        table.row([column.to_string(), kind.to_string(), rate, number(indexed.files as u64), size(indexed.bytes)]);
     }
     table.print(output);
 }
