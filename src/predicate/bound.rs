@@ -86,7 +86,7 @@ impl BoundTest {
     /// What each point of a short list of strings needs of a text index.
     pub(crate) fn needs_of_points(&self) -> Option<&[TextNeeds]> {
         let texts = self.value_set().filter(|_| self.domain.meaning == Meaning::Bytes)?.texts();
-        let needs = |text| TextNeeds::of(&TextPattern::literal(text, Pins { left: true, right: true }, false), false);
+        let needs = |text| TextNeeds::of(&TextPattern::literal(text, Pins { left: true, right: true }), false);
         (texts.len() <= MAX_TOKENIZED_VALUES)
             .then(|| &self.needs_of_points.get_or_init(|| texts.map(needs).collect())[..])
     }
@@ -177,12 +177,12 @@ impl Text {
         check_is_text(domain)?;
         let (condition, pattern, ignore_case) = match *self {
             Self::StartsWith(ref prefix) => {
-                let pattern = TextPattern::literal(prefix, Pins { left: true, right: false }, false);
+                let pattern = TextPattern::literal(prefix, Pins { left: true, right: false });
                 (Condition::has_prefix(prefix, domain), pattern, false)
             }
             Self::HasTokens(ref word) => (Condition::Always, TextPattern::tokens(word), false),
             Self::Holds { ref literal, pins, ignore_case, .. } => {
-                (Condition::Always, TextPattern::literal(literal, pins, ignore_case), ignore_case)
+                (Condition::Always, TextPattern::literal(literal, pins), ignore_case)
             }
             Self::Like { ref pattern, escape, ignore_case } => match TextPattern::like(pattern, escape, ignore_case) {
                 Err(declined) => return Ok((Condition::Always, Some(Err(declined)))),

@@ -32,7 +32,7 @@ enum Rest {
 
 impl TextPattern {
     /// Every match contains `bytes`. A pin may be a word boundary, so this gives no prefix.
-    pub(crate) fn literal(bytes: &[u8], pins: Pins, _ignore_case: bool) -> Self {
+    pub(crate) fn literal(bytes: &[u8], pins: Pins) -> Self {
         let mut pieces = Pieces::starting(pins.left);
         pieces.extend(bytes);
         Self::of_pieces(pieces.ending(pins.right))

@@ -195,7 +195,7 @@ impl<'a> KeyAudit<'a> {
             let is_held = is_nan || directory.may_hold_value(blocks, row_group, leaf, domain.index_hash(value));
             *self.faults.entry(IndexKind::Bloom).or_default() += u64::from(!is_held);
             if let Some(column) = text_kind {
-                let needs = TextNeeds::of(&TextPattern::literal(value, Pins { left: true, right: true }, false), false);
+                let needs = TextNeeds::of(&TextPattern::literal(value, Pins { left: true, right: true }), false);
                 let is_held = directory.may_hold_text(blocks, row_group, leaf, &needs);
                 *self.faults.entry(column.kind).or_default() += u64::from(!is_held);
             }

@@ -29,7 +29,7 @@ fn random_literal(value: &[u8], cuts: &[usize], rng: &mut StdRng) -> TextPattern
     let (before, after) = (&value[..a.min(b)], &value[a.max(b)..]);
     let is_boundary = |byte: Option<&u8>| !byte.is_some_and(u8::is_ascii_alphanumeric);
     let pins = Pins { left: is_boundary(before.last()), right: is_boundary(after.first()) };
-    TextPattern::literal(&value[a.min(b)..a.max(b)], pins, false)
+    TextPattern::literal(&value[a.min(b)..a.max(b)], pins)
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn a_pattern_that_is_cut_short_needs_no_part_of_a_token_or_character() {
     for start in 0..5 {
         let value = [" ".repeat((64 << 10) - 6 - start), "a1b2c3d4Я7 end".into()].concat().into_bytes();
         granule.fill(&[&value]);
-        for pattern in [TextPattern::literal(&value, Pins::BOTH, false), TextPattern::tokens(&value)] {
+        for pattern in [TextPattern::literal(&value, Pins::BOTH), TextPattern::tokens(&value)] {
             assert!(granule.may_match(&TextNeeds::of(&pattern, false)), "{start}");
         }
     }

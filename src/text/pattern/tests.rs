@@ -25,7 +25,7 @@ fn only_bounded_runs_are_tokens_of_format_1() {
     assert_eq!(tokens(like(r"%request\_id=7\%%")), hashes(&["id", "7"]));
     assert_eq!(tokens(like("a a A")), hashes(&["a"]));
     assert_eq!(tokens(like("café au lait")), hashes(&["caf", "au", "lait"]));
-    assert_eq!(tokens(TextPattern::literal(b"a%b_c", Pins::LEFT, false)), hashes(&["a", "b"]));
+    assert_eq!(tokens(TextPattern::literal(b"a%b_c", Pins::LEFT)), hashes(&["a", "b"]));
     assert_eq!(tokens(TextPattern::tokens(b"a%b_C")), hashes(&["a", "b", "c"]));
     assert_eq!(LegacyKeys::of(&ilike("café au lait"), true).tokens, hashes(&["au", "lait"]));
 }
@@ -46,11 +46,11 @@ fn a_prefix_ends_at_the_first_wildcard() {
         assert_eq!(like(pattern).prefix(), (&b"ab"[..], false), "{pattern}");
     }
     assert_eq!(ilike("ab%").prefix(), (&b""[..], false));
-    assert_eq!(TextPattern::literal(b"ab", Pins::LEFT, false).prefix(), (&b""[..], false));
+    assert_eq!(TextPattern::literal(b"ab", Pins::LEFT).prefix(), (&b""[..], false));
 
     assert_eq!(like(r"a\_B").exact(), Some(&b"a_B"[..]));
     assert_eq!(like("").exact(), Some(&b""[..]));
-    for pattern in [like("a_"), like("a%"), ilike("a"), TextPattern::literal(b"a", Pins::BOTH, false)] {
+    for pattern in [like("a_"), like("a%"), ilike("a"), TextPattern::literal(b"a", Pins::BOTH)] {
         assert_eq!(pattern.exact(), None);
     }
 }

@@ -157,7 +157,7 @@ fn random_expression(depth: u32, rng: &mut StdRng) -> (String, String) {
 fn may_match(required: &Required, granule: &mut Granule) -> bool {
     match required {
         Required::Literal { bytes, pins, ignore_case } => {
-            granule.may_match(&TextNeeds::of(&TextPattern::literal(bytes, *pins, *ignore_case), *ignore_case))
+            granule.may_match(&TextNeeds::of(&TextPattern::literal(bytes, *pins), *ignore_case))
         }
         Required::All(parts) => parts.iter().all(|part| may_match(part, granule)),
         Required::Any(parts) => parts.iter().any(|part| may_match(part, granule)),
