@@ -7,7 +7,7 @@ use arrow_array::{ArrayRef, Int64Array};
 use arrow_schema::{DataType, Field};
 use parquet::file::properties::{EnabledStatistics, WriterVersion};
 
-use crate::files::{bare, log_columns, logs, page_of, replaced, write};
+use crate::files::{bare, group_of, log_columns, logs, page_of, paged, replaced, write};
 use crate::folder::{INDEX, only};
 use crate::refreshing::indexed_table;
 use crate::run::Folder;
@@ -28,8 +28,8 @@ fn columns_are_remembered_changed_and_dropped() {
         assert_eq!(after("--bloom message"), ["id bloom 1e-5", "message bloom 1e-6", "message tokens 1e-5"]);
         assert_eq!(after("--fpp 1e-8"), ["id bloom 1e-8", "message bloom 1e-8", "message tokens 1e-8"]);
         assert_eq!(after("--drop MESSAGE"), ["id bloom 1e-8"]);
-        assert_eq!(folder.kept(path, "has_token(message, 'ord0000150')"), only(F, 0..300));
-        assert_eq!(folder.kept(path, "id = 150"), only(F, page_of(150)));
+        assert_eq!(folder.kept(path, "has_token(message, 'ord0000751')"), only(F, 0..300));
+        assert_eq!(folder.kept(path, "id = 150"), only(F, group_of(150)));
         assert_eq!(after("--drop id"), [""; 0]);
         assert_eq!(folder.contents(".").len(), 1);
     }
@@ -78,10 +78,10 @@ fn a_column_that_only_a_late_file_has_is_found() {
 
 #[test]
 fn bounds_prune_ranges_and_nulls_by_page() {
-    let folder = Folder::with([(F, write(bare(), log_columns((0..300).map(|id| (id != 250).then_some(id)))))]);
+    let folder = Folder::with([(F, write(paged(), log_columns((0..2000).map(|id| (id != 1750).then_some(id)))))]);
     folder.pqskip("index t --bounds id", 0);
-    assert_eq!(folder.kept("t", "id BETWEEN 130 AND 150"), only(F, 120..160));
-    assert_eq!(folder.kept("t", "id IS NULL"), only(F, page_of(250)));
+    assert_eq!(folder.kept("t", "id BETWEEN 990 AND 1010"), only(F, 500..1500));
+    assert_eq!(folder.kept("t", "id IS NULL"), only(F, page_of(1750)));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn statistics_that_the_data_belies_are_not_believed() {
     let honest = write(properties, [("id", Arc::new(Int64Array::from_iter_values(1000..1100)) as ArrayRef)]);
     let folder = Folder::with([(F, replaced(&honest, &1050i64.to_le_bytes(), &9000i64.to_le_bytes()))]);
     folder.pqskip("index t --bloom id", 0).complains("column id has wrong statistics");
-    assert_eq!(folder.kept("t", "id = 9000"), only(F, page_of(50)));
+    assert_eq!(folder.kept("t", "id = 9000"), only(F, group_of(50)));
     assert!(folder.kept("t", "id > 5000")[0].1.iter().any(|rows| rows.contains(&50)));
 }
 
@@ -99,7 +99,7 @@ fn nested_columns() -> [(&'static str, ArrayRef); 2] {
     let mut attributes = MapBuilder::new(None, StringBuilder::new(), StringBuilder::new());
     let fields = vec![Field::new("sku", DataType::Utf8, true), Field::new("count", DataType::Int64, true)];
     let mut items = ListBuilder::new(StructBuilder::from_fields(fields, 0));
-    for row in 0..300 {
+    for row in 0..2000 {
         let entries = [("pod", None), ("zone", Some("west".into())), ("customer", Some(format!("customer-{row:04}")))];
         for (key, value) in entries.into_iter().skip(row % 3).filter(|_| row % 7 > 1) {
             attributes.keys().append_value(key);
@@ -118,21 +118,21 @@ fn nested_columns() -> [(&'static str, ArrayRef); 2] {
 #[test]
 fn maps_and_lists_of_structs_are_indexed_by_page() {
     let queries = [
-        ("--bloom attributes", "attributes['customer'] = 'customer-0150'"),
-        ("--substrings attributes", "attributes['customer'] LIKE '%mer-0150%'"),
-        ("--tokens attributes", "has_token(attributes['customer'], '0150')"),
-        ("--bloom items.sku", "list_contains(items.sku, 'sku-0150')"),
-        ("--bounds items.count", "list_contains(items.count, 150)"),
+        ("--bloom attributes", "attributes['customer'] = 'customer-0751'"),
+        ("--substrings attributes", "attributes['customer'] LIKE '%mer-0751%'"),
+        ("--tokens attributes", "has_token(attributes['customer'], '0751')"),
+        ("--bloom items.sku", "list_contains(items.sku, 'sku-0751')"),
+        ("--bounds items.count", "list_contains(items.count, 751)"),
     ];
     for version in [WriterVersion::PARQUET_1_0, WriterVersion::PARQUET_2_0] {
-        let file = write(bare().set_writer_version(version), nested_columns());
+        let file = write(paged().set_writer_version(version), nested_columns());
         for (flags, sql) in queries {
             let folder = Folder::with([(F, file.clone())]);
             folder.pqskip(&format!("index t {flags}"), 0);
             folder.pqskip("verify t", 0);
             // The writer ends a page of a repeated leaf after a batch of levels, so at some row past the limit.
             let [rows] = &folder.kept("t", sql)[0].1[..] else { panic!("{flags} keeps several ranges") };
-            assert!(rows.contains(&150) && rows.end - rows.start <= 40, "{flags} keeps {rows:?}");
+            assert!(rows.contains(&751) && rows.end - rows.start < 600, "{flags} keeps {rows:?}");
         }
     }
 }

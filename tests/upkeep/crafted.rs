@@ -8,6 +8,8 @@ use crate::run::Folder;
 
 const MEMORY_CAP: &str = "ulimit -v 1000000; export RAYON_NUM_THREADS=2";
 const MOST: i64 = i32::MAX as i64;
+/// One more than the lengths that a page may have.
+const MANY: i64 = (1 << 24) + 1;
 
 fn varint(number: u64) -> Vec<u8> {
     if number < 0x80 { vec![number as u8] } else { [vec![number as u8 | 0x80], varint(number >> 7)].concat() }
@@ -111,7 +113,7 @@ fn overclaiming_files() -> Vec<(Vec<u8>, &'static str)> {
         ),
         (stored(1, stored_page(1, DELTA_LENGTH_BYTE_ARRAY, &zeros(1 << 40, 128))), "claims the lengths"),
         (
-            stored(MOST, stored_page(MOST, DELTA_LENGTH_BYTE_ARRAY, &zeros(MOST as u64, 1 << 31))),
+            stored(MANY, stored_page(MANY, DELTA_LENGTH_BYTE_ARRAY, &zeros(MANY as u64, 1 << 31))),
             "delta-encoded lengths",
         ),
         (stored(1, [dictionary, plain(&["a"])].concat()), "claims 2147483647 entries"),

@@ -10,7 +10,7 @@ use parquet::basic::{Compression, Encoding};
 use parquet::file::properties::WriterVersion;
 use rand::prelude::*;
 
-use crate::files::{bare, log_columns, page_of, write};
+use crate::files::{log_columns, page_of, paged, write};
 use crate::folder::only;
 use crate::run::Folder;
 
@@ -22,41 +22,42 @@ fn every_codec_encoding_and_page_version_is_read() {
     let codecs =
         [UNCOMPRESSED, SNAPPY, GZIP(<_>::default()), BROTLI(<_>::default()), LZ4, LZ4_RAW, ZSTD(<_>::default())];
     let encoded =
-        |id, message| bare().set_column_encoding("id".into(), id).set_column_encoding("message".into(), message);
-    let mut settings: Vec<_> = codecs.into_iter().map(|codec| bare().set_compression(codec)).collect();
+        |id, message| paged().set_column_encoding("id".into(), id).set_column_encoding("message".into(), message);
+    let mut settings: Vec<_> = codecs.into_iter().map(|codec| paged().set_compression(codec)).collect();
     settings.extend([
         encoded(DELTA_BINARY_PACKED, DELTA_BYTE_ARRAY),
         encoded(BYTE_STREAM_SPLIT, DELTA_LENGTH_BYTE_ARRAY),
-        bare().set_dictionary_enabled(true),
+        paged().set_dictionary_enabled(true),
         // The dictionary fills up, and the later pages are PLAIN.
-        bare().set_dictionary_enabled(true).set_dictionary_page_size_limit(600),
+        paged().set_dictionary_enabled(true).set_dictionary_page_size_limit(3000),
     ]);
     // One page has only nulls.
-    let columns = log_columns((0..300).map(|id| (id % 7 != 2 && id / 20 != 8).then_some(id)));
+    let columns = log_columns((0..1500).map(|id| (id % 7 != 2 && id / 500 != 1).then_some(id)));
     let files =
         VERSIONS.iter().flat_map(|&version| settings.iter().map(move |one| one.clone().set_writer_version(version)));
     let folder =
         Folder::with(files.enumerate().map(|(n, one)| (format!("t/{n}.parquet"), write(one, columns.clone()))));
     folder.pqskip("index t --bloom id --tokens message --fpp 1e-8", 0);
     folder.pqskip("verify t", 0);
-    for id in [0, 106, 199, 299] {
+    for id in [0, 498, 1499] {
         for sql in [format!("id = {id}"), format!("has_token(message, 'ord{id:07}')")] {
             let kept = folder.kept("t", &sql);
             assert_eq!(kept.len(), VERSIONS.len() * settings.len());
             for (file, rows) in kept {
                 assert!(
-                    rows[0].contains(&id) && rows.len() == 1 && rows[0].end - rows[0].start <= 20,
+                    rows[0].contains(&id) && rows.len() == 1 && rows[0].end - rows[0].start < 1000,
                     "{file}: {rows:?}"
                 );
             }
         }
     }
-    assert_eq!(folder.kept("t", "id IN (107, 170)"), []);
+    assert_eq!(folder.kept("t", "id IN (107, 770)"), []);
 }
 
 #[test]
 fn every_type_is_found_in_its_page() {
-    let rows = || 0..100u8;
+    // Only row 750 has 50.
+    let rows = || (0..1500).map(|row| if row == 750 { 50 } else { (row % 50) as u8 });
     let decimals =
         |precision| Decimal128Array::from_iter_values(rows().map(i128::from)).with_precision_and_scale(precision, 2);
     let cases: [(&str, ArrayRef, &str); 9] = [
@@ -75,21 +76,21 @@ fn every_type_is_found_in_its_page() {
         ("fixed", Arc::new(FixedSizeBinaryArray::try_from_iter(rows().map(|row| [0, row, 1])).unwrap()), "X'003201'"),
     ];
     for (version, has_dictionary) in VERSIONS.into_iter().flat_map(|version| [(version, false), (version, true)]) {
-        let properties = bare().set_writer_version(version).set_dictionary_enabled(has_dictionary);
+        let properties = paged().set_writer_version(version).set_dictionary_enabled(has_dictionary);
         let folder =
             Folder::with([("t/f.parquet", write(properties, cases.clone().map(|(name, array, _)| (name, array))))]);
         let flags: Vec<_> = cases.iter().map(|(name, ..)| format!("--bloom={name}")).collect();
         folder.pqskip(&format!("index t {}", flags.join(" ")), 0);
         folder.pqskip("verify t", 0);
         for (name, _, literal) in &cases {
-            assert_eq!(folder.kept("t", &format!("{name} = {literal}")), only("t/f.parquet", page_of(50)), "{name}");
+            assert_eq!(folder.kept("t", &format!("{name} = {literal}")), only("t/f.parquet", page_of(750)), "{name}");
         }
     }
 }
 
 #[test]
 fn a_long_page_is_cut_into_granules() {
-    let one_page = bare().set_max_row_group_row_count(None).set_data_page_row_count_limit(usize::MAX);
+    let one_page = paged().set_data_page_row_count_limit(usize::MAX);
     let ids = log_columns((0..70_000).map(|id| (id % 9 > 0).then_some(id))).into_iter().take(1);
     let folder = Folder::with([("t/f.parquet", write(one_page.set_write_batch_size(70_000), ids))]);
     folder.pqskip("index t --bloom id", 0);
@@ -101,8 +102,9 @@ fn a_long_page_is_cut_into_granules() {
 /// Some of these make the parquet crate panic.
 #[test]
 fn no_damage_to_pages_ends_a_run() {
-    let delta = bare().set_column_encoding("message".into(), Encoding::DELTA_BYTE_ARRAY);
-    let settings = [bare(), bare().set_dictionary_enabled(true), delta.set_writer_version(WriterVersion::PARQUET_2_0)];
+    let delta = paged().set_column_encoding("message".into(), Encoding::DELTA_BYTE_ARRAY);
+    let settings =
+        [paged(), paged().set_dictionary_enabled(true), delta.set_writer_version(WriterVersion::PARQUET_2_0)];
     let files = settings.map(|settings| write(settings, log_columns((0..5).map(Some))));
     let (folder, mut rng) = (Folder::with([("t/sound.parquet", files[0].clone())]), StdRng::seed_from_u64(1));
     for number in 0..300 {

@@ -7,17 +7,22 @@ use arrow_array::{ArrayRef, Int64Array, RecordBatch, StringArray};
 use parquet::arrow::ArrowWriter;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder};
 
-pub(crate) const PAGE_ROWS: u64 = 20;
+const GROUP_ROWS: usize = 100;
+/// Shorter pages would share a granule.
+const PAGE_ROWS: usize = 500;
 
-/// With no statistics and no page index, whatever is skipped is skipped by our index.
+/// With no statistics and no page index, whatever is skipped is skipped by our index. A row group is one page.
 pub(crate) fn bare() -> WriterPropertiesBuilder {
     WriterProperties::builder()
         .set_statistics_enabled(EnabledStatistics::None)
         .set_offset_index_disabled(true)
         .set_dictionary_enabled(false)
-        .set_max_row_group_row_count(Some(100))
-        .set_data_page_row_count_limit(PAGE_ROWS as usize)
-        .set_write_batch_size(PAGE_ROWS as usize)
+        .set_max_row_group_row_count(Some(GROUP_ROWS))
+}
+
+/// The same, with one row group of many pages.
+pub(crate) fn paged() -> WriterPropertiesBuilder {
+    bare().set_max_row_group_row_count(None).set_data_page_row_count_limit(PAGE_ROWS).set_write_batch_size(100)
 }
 
 pub(crate) fn write<'a>(
@@ -43,10 +48,18 @@ pub(crate) fn logs(ids: Range<i64>) -> Vec<u8> {
     write(bare(), log_columns(ids.map(Some)))
 }
 
-/// The page that holds a row of a [`bare`] file.
+/// The row group that holds a row of a [`bare`] file.
+pub(crate) fn group_of(row: u64) -> Range<u64> {
+    run_of(row, GROUP_ROWS as u64)
+}
+
+/// The page that holds a row of a [`paged`] file.
 pub(crate) fn page_of(row: u64) -> Range<u64> {
-    let first = row - row % PAGE_ROWS;
-    first..first + PAGE_ROWS
+    run_of(row, PAGE_ROWS as u64)
+}
+
+fn run_of(row: u64, rows: u64) -> Range<u64> {
+    row / rows * rows..(row / rows + 1) * rows
 }
 
 /// `bytes` with the first `old` in them replaced.

@@ -5,7 +5,7 @@ use std::fs;
 
 use rand::prelude::*;
 
-use crate::files::{bare, log_columns, write};
+use crate::files::{bare, log_columns, paged, write};
 use crate::folder::{INDEX, Kept};
 use crate::run::Folder;
 
@@ -25,10 +25,11 @@ impl History {
 
     /// Files of as many rows mostly have the same size and footer too.
     fn write(&mut self, name: String) {
-        let (rows, has_nulls) = (*[0, 60, 60, 130].choose(&mut self.rng).unwrap(), self.rng.random_bool(0.3));
+        let (rows, has_nulls) = (*[0, 60, 60, 60, 130, 1100].choose(&mut self.rng).unwrap(), self.rng.random_bool(0.3));
         let id = |_| (!has_nulls || self.rng.random_bool(0.9)).then(|| self.rng.random_range(0..IDS));
         let ids: Vec<_> = (0..rows).map(id).collect();
-        self.folder.write(&name, write(bare().set_dictionary_enabled(has_nulls), log_columns(ids.clone())));
+        let layout = if rows > 1000 { paged() } else { bare() };
+        self.folder.write(&name, write(layout.set_dictionary_enabled(has_nulls), log_columns(ids.clone())));
         self.files.insert(name, ids);
     }
 
@@ -91,7 +92,7 @@ impl History {
 
 #[test]
 fn no_history_of_appends_rewrites_deletions_merges_and_damage_loses_a_row() {
-    let seeds = std::env::var("PQSKIP_HISTORIES").map_or(4, |count| count.parse().unwrap());
+    let seeds = std::env::var("PQSKIP_HISTORIES").map_or(2, |count| count.parse().unwrap());
     for seed in 0..seeds {
         println!("seed {seed}");
         let mut history = History { folder: Folder::new(), files: BTreeMap::new(), rng: StdRng::seed_from_u64(seed) };

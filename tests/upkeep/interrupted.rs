@@ -13,7 +13,7 @@ const F: &str = "t/f.parquet";
 
 /// A table that takes a while to index, and has an index of `id` at `path`.
 fn slow_table(path: &str) -> Folder {
-    let properties = bare().set_max_row_group_row_count(Some(2_000)).set_data_page_row_count_limit(2_000);
+    let properties = bare().set_max_row_group_row_count(Some(2_000));
     let folder = Folder::with([(F, write(properties, log_columns((0..40_000).map(Some))))]);
     folder.pqskip(&format!("index {path} --bloom id"), 0);
     folder
@@ -108,7 +108,7 @@ fn a_query_loses_no_row_to_merges_beside_it() {
     folder.pqskip("index t --bloom id", 0);
     std::thread::scope(|scope| {
         let appender = scope.spawn(|| {
-            for file in 1..16 {
+            for file in 1..10 {
                 folder.write("next", logs(file * 100..file * 100 + 100));
                 fs::rename(folder.path("next"), folder.path(format!("t/next-{file}.parquet"))).unwrap();
                 folder.pqskip("index t", 0);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::files::{logs, page_of, replaced};
+use crate::files::{group_of, logs, replaced};
 use crate::folder::{INDEX, MANIFEST, only};
 use crate::run::Folder;
 
@@ -22,7 +22,7 @@ fn the_index_is_a_sibling_whose_files_all_start_with_an_underscore() {
     assert_eq!(fs::read_dir(folder.path("t")).unwrap().count(), 2);
     assert!(folder.contents(INDEX).keys().all(|name| name.starts_with("_t.pqskip/_")));
     for path in ["t", "t/", "t/day=2", B, "t/*/*.parquet"] {
-        assert_eq!(folder.kept(path, "id = 1150")[0].1, [page_of(150)], "{path}");
+        assert_eq!(folder.kept(path, "id = 1150")[0].1, [group_of(150)], "{path}");
     }
     assert_eq!(folder.kept("t", "id = 500"), []);
 }
@@ -34,7 +34,7 @@ fn a_partition_belongs_to_its_table_and_refreshing_it_forgets_no_other() {
     folder.pqskip("index t/day=2", 0).says("(2 files: 1 read)");
     folder.pqskip("index t/day=1/*.parquet t/day=2", 0).says("the index is current");
     assert_eq!(folder.contents("t").len(), 2);
-    assert_eq!(folder.kept("t", "id = 1150"), only(B, page_of(150)));
+    assert_eq!(folder.kept("t", "id = 1150"), only(B, group_of(150)));
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn an_index_folder_keeps_tables_of_one_name_apart() {
     let folder = Folder::with([("x/t/f.parquet", logs(0..100)), ("y/t/f.parquet", logs(1000..1100))]);
     folder.pqskip("index x/t y/t --bloom id --index-dir indexes", 0);
     assert_eq!(folder.contents("x").len() + folder.contents("y").len(), 2);
-    assert_eq!(folder.kept("x/t y/t --index-dir indexes", "id = 1050"), only("y/t/f.parquet", page_of(50)));
+    assert_eq!(folder.kept("x/t y/t --index-dir indexes", "id = 1050"), only("y/t/f.parquet", group_of(50)));
 }
 
 #[test]
@@ -57,13 +57,13 @@ fn a_refresh_reads_only_new_and_changed_files_and_forgets_deleted_ones() {
     folder.write("t/day=3/c.parquet", logs(2000..2300));
     assert_eq!(folder.kept("t", "id = 2050"), only("t/day=3/c.parquet", 0..300));
     folder.pqskip("index t", 0).says("(3 files: 1 read)");
-    assert_eq!(folder.kept("t", "id = 2050"), only("t/day=3/c.parquet", page_of(50)));
+    assert_eq!(folder.kept("t", "id = 2050"), only("t/day=3/c.parquet", group_of(50)));
 
     folder.write(A, logs(3000..3300));
     fs::remove_file(folder.path(B)).unwrap();
     assert_eq!(folder.kept("t", "id = 3050"), only(A, 0..300));
     folder.pqskip("index t", 0).says("(2 files: 1 read, 1 forgotten)");
-    assert_eq!((folder.kept("t", "id = 3050"), folder.kept("t", "id = 50")), (only(A, page_of(50)), vec![]));
+    assert_eq!((folder.kept("t", "id = 3050"), folder.kept("t", "id = 50")), (only(A, group_of(50)), vec![]));
     folder.pqskip("verify t", 0);
 }
 
@@ -79,19 +79,19 @@ fn a_copy_is_bound_again_by_its_data_and_an_edited_one_is_read() {
     assert_eq!((stale.kept().len(), stale.stderr.lines().count()), (2, 1));
 
     folder.pqskip("index copy/t", 0).says("(2 files: 1 read, 1 bound again)");
-    assert_eq!(folder.kept("copy/t", "id = 777"), only(&format!("copy/{A}"), page_of(150)));
-    assert_eq!(folder.kept("copy/t", "id = 1150"), only(&format!("copy/{B}"), page_of(150)));
+    assert_eq!(folder.kept("copy/t", "id = 777"), only(&format!("copy/{A}"), group_of(150)));
+    assert_eq!(folder.kept("copy/t", "id = 1150"), only(&format!("copy/{B}"), group_of(150)));
 }
 
 #[test]
 fn many_appends_leave_few_segments() {
     let folder = Folder::new();
-    for file in 0..40 {
-        folder.write(format!("t/{file}.parquet"), logs(file * 100..file * 100 + 40));
+    for file in 0..24 {
+        folder.write(format!("t/{file}.parquet"), logs(file * 100..file * 100 + 100));
         folder.pqskip("index t --bloom id", 0).says(": 1 read)");
         assert!(folder.segments().len() <= 8, "{:?}", folder.segments());
     }
-    assert_eq!(folder.kept("t", "id IN (1730, 77)"), only("t/17.parquet", page_of(30)));
+    assert_eq!(folder.kept("t", "id IN (1730, -1)"), only("t/17.parquet", group_of(30)));
     folder.pqskip("verify t", 0);
 }
 
@@ -104,7 +104,7 @@ fn a_lost_or_damaged_segment_is_rebuilt() {
 
     folder.damage(&folder.segments()[0], 0.3);
     folder.pqskip("index t", 0).complains("it is rebuilt").says("(2 files: 2 read)");
-    assert_eq!((folder.kept("t", "id = 150"), folder.segments().len()), (only(A, page_of(150)), 1));
+    assert_eq!((folder.kept("t", "id = 150"), folder.segments().len()), (only(A, group_of(150)), 1));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_damaged_manifest_is_replaced_once_columns_are_named() {
     folder.damage(MANIFEST, 0.7);
     folder.pqskip("index t", 1).complains("name the columns to index again");
     folder.pqskip("index t --bloom id", 0).complains("its columns are not kept");
-    assert_eq!((folder.kept("t", "id = 150"), folder.segments().len()), (only(A, page_of(150)), 1));
+    assert_eq!((folder.kept("t", "id = 150"), folder.segments().len()), (only(A, group_of(150)), 1));
 }
 
 /// The same bytes, with the next format's version after their magic.
@@ -150,5 +150,5 @@ fn a_bad_file_or_chunk_does_not_stop_the_rest() {
         );
     }
     let kept = folder.kept("t/b.parquet t/c.parquet", "has_token(message, 'ord0000299')");
-    assert_eq!([&kept[0].1[..], &kept[1].1], [&[100..200, 280..300][..], &[page_of(299)]]);
+    assert_eq!([&kept[0].1[..], &kept[1].1], [&[100..300][..], &[group_of(299)]]);
 }

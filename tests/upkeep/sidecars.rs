@@ -1,6 +1,6 @@
 //! The indexes of single files.
 
-use crate::files::{logs, page_of};
+use crate::files::{group_of, logs};
 use crate::folder::{INDEX, only};
 use crate::refreshing::newer;
 use crate::run::Folder;
@@ -15,7 +15,7 @@ fn named_files_and_per_file_get_sidecars() {
             Folder::with([(F, logs(0..300)), ("t/sub/g.parquet", logs(300..400)), ("t/h.parquet", logs(400..500))]);
         folder.pqskip(&format!("index {arguments} --bloom id"), 0).says("t/f.parquet: indexed id (bloom) in ");
         assert!(folder.path("t/sub/_pqskip/g.parquet.pqskip").exists() && !folder.path(INDEX).exists());
-        assert_eq!(folder.kept("t", "id = 150"), only(F, page_of(150)));
+        assert_eq!(folder.kept("t", "id = 150"), only(F, group_of(150)));
 
         let written = folder.contents("t");
         folder.pqskip(&format!("index {arguments}"), 0).says("t/f.parquet: the index is current");
@@ -31,7 +31,7 @@ fn a_changed_file_is_read_and_a_restored_one_is_bound_again() {
     assert!(!folder.pqskip("index t/f.parquet", 0).stdout.contains("bound again"));
     folder.restore(F);
     folder.pqskip("index t/f.parquet", 0).says("id (bloom), message (substrings)").says("bound again without decoding");
-    assert_eq!(folder.kept(F, "id = 1150"), only(F, page_of(150)));
+    assert_eq!(folder.kept(F, "id = 1150"), only(F, group_of(150)));
     folder.pqskip("verify t", 0).says("with its sidecar");
 }
 
@@ -46,7 +46,7 @@ fn a_damaged_sidecar_is_rebuilt() {
     folder.write(SIDECAR, &folder.read(SIDECAR)[..30]);
     folder.pqskip("index t/f.parquet", 1).complains("name the columns to index again");
     folder.pqskip("index t/f.parquet --bloom id", 0).complains("its columns are not kept");
-    assert_eq!(folder.kept(F, "id = 150"), only(F, page_of(150)));
+    assert_eq!(folder.kept(F, "id = 150"), only(F, group_of(150)));
 }
 
 #[test]
@@ -71,7 +71,9 @@ fn the_columns_of_release_1_0_s_sidecars_carry_over() {
         assert!(old.len() > 1);
         let before = folder.contents("t");
         folder.pqskip(&format!("index {path}"), 0);
-        let [mut old, mut new] = [old, folder.columns(path)];
+        // Values take the lower rate that is now the default.
+        let at_new_rate = |column: &String| column.replace("bloom 1e-5", "bloom 1e-6");
+        let [mut old, mut new] = [old.iter().map(at_new_rate).collect(), folder.columns(path)];
         old.sort();
         new.sort();
         assert_eq!(new, old);

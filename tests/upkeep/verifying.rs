@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, Float64Array, Int64Array, StringArray};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
-use crate::files::{bare, logs, replaced, write};
+use crate::files::{bare, log_columns, logs, paged, replaced, write};
 use crate::folder::MANIFEST;
 use crate::refreshing::indexed_table;
 use crate::run::Folder;
@@ -64,16 +64,23 @@ fn each_kind_of_fault_is_named() {
 
 #[test]
 fn a_value_must_be_in_its_own_granule() {
-    let folder = Folder::with([(F, logs(1000..1100))]);
+    let file = write(paged(), log_columns((1000..2000).map(Some)));
+    let folder = Folder::with([(F, file.clone())]);
     folder.pqskip("index t --bloom id", 0);
-    folder.write(F, replaced(&logs(1000..1100), &id(1005), &id(1095)));
+    folder.write(F, replaced(&file, &id(1005), &id(1995)));
     folder.pqskip("verify t --ignore-tags", 1).complains("row group 0, column id: ").complains("bloom index");
 }
 
 #[test]
 fn the_page_index_is_checked_against_the_pages() {
     let ids: ArrayRef = Arc::new(Int64Array::from_iter_values(1000..1100));
-    let honest = write(bare().set_statistics_enabled(EnabledStatistics::Page), [("id", ids)]);
+    let honest = write(
+        bare()
+            .set_data_page_row_count_limit(20)
+            .set_write_batch_size(20)
+            .set_statistics_enabled(EnabledStatistics::Page),
+        [("id", ids)],
+    );
     let folder = Folder::with([(F, honest.clone())]);
     folder.pqskip("verify t", 0);
     for (old, new, fault) in [

@@ -76,7 +76,8 @@ pub(crate) fn from_parquet(error: ParquetError) -> Error {
     match error {
         ParquetError::External(cause) => cause.downcast().map_or_else(undecodable, |ours| *ours),
         ParquetError::NYI(what) => error!(Unsupported, "its pages cannot be decoded: {what}"),
-        other => undecodable(other),
+        // The Arrow readers keep only the text of an error, behind the names of their own wrappers.
+        other => undecodable(other.to_string().rsplit("External: ").next().unwrap_or_default()),
     }
 }
 

@@ -162,7 +162,8 @@ impl Scratch {
 
 /// Why an index cannot be written at `location`, and what to do about it.
 pub(super) fn cannot_write(location: &Location, error: &io::Error) -> String {
-    let is_forbidden = matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem);
+    use io::ErrorKind::{NotADirectory, PermissionDenied, ReadOnlyFilesystem};
+    let is_forbidden = matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | NotADirectory);
     let remedy = if is_forbidden { "; name a folder that you can write with --index-dir" } else { "" };
     format!("cannot write {location}: {error}{remedy}")
 }

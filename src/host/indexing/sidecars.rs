@@ -175,7 +175,7 @@ impl Run<'_> {
         let mut columns: Vec<_> = kept.chain(&changes.add).cloned().collect();
         columns::tidy(&mut columns);
         if columns.is_empty() {
-            store.delete(location)?;
+            earlier.object.iter().try_for_each(|old| store.delete(&old.location))?;
             return Ok(Some(IndexReport { is_changed: earlier.object.is_some(), ..report }));
         }
         let Some(task) = Task::for_sidecar(listed, earlier.index.as_ref(), &changes)? else {
