@@ -19,21 +19,32 @@ static inline pqskip_slice read_file(const char *path) {
 
 static inline pqskip_slice read_sample(void) { return read_file("samples/logs.parquet"); }
 
-/* Drives a decoder until it is ready. A source with no data fails its ranges. */
-static inline void run(pqskip_decoder *decoder, const pqskip_slice *sources) {
+/* Gives the bytes of a source. One with no data fails its ranges. */
+typedef pqskip_slice source_fn(const void *context, uint64_t source);
+
+/* Drives a decoder until it is ready or finished, and says which. */
+static inline pqskip_step advance(pqskip_decoder *decoder, source_fn *source, const void *context) {
     pqskip_step step;
     do {
         const pqskip_range *ranges;
         size_t count;
         OK(pqskip_decoder_decode(decoder, &step, &ranges, &count, &error));
         for (size_t i = 0; i < count; i++) {
-            const uint8_t *data = sources[ranges[i].source].data;
+            const uint8_t *data = source(context, ranges[i].source).data;
             OK(data ? pqskip_decoder_push(decoder, ranges[i], data + ranges[i].offset, ranges[i].length, NULL, NULL,
                                           &error)
                     : pqskip_decoder_fail(decoder, ranges[i], TEXT("no route to host \xff"), &error));
         }
     } while (step == PQSKIP_STEP_NEED);
-    CHECK(step == PQSKIP_STEP_READY);
+    return step;
+}
+
+static inline pqskip_slice from_array(const void *sources, uint64_t source) {
+    return ((const pqskip_slice *)sources)[source];
+}
+
+static inline void run(pqskip_decoder *decoder, const pqskip_slice *sources) {
+    CHECK(advance(decoder, from_array, sources) == PQSKIP_STEP_READY);
 }
 
 static inline pqskip_footer *footer_of(pqskip_slice file) {

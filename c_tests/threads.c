@@ -2,7 +2,7 @@
    ThreadSanitizer. */
 #include <pthread.h>
 
-#include "sample.h"
+#include "table.h"
 
 static pqskip_slice sources[2];
 static pqskip_footer *footer;
@@ -16,6 +16,16 @@ static pqskip_index_builder *builder;
 static pqskip_view *view;
 static pqskip_sbbf *filter;
 static pqskip_token_filter *words;
+
+static table shared_table;
+static pqskip_table_index *table_index;
+static pqskip_indexed_file *first_file;
+static pqskip_request *request;
+static pqskip_file_set *file_set;
+static pqskip_verdicts *shared_verdicts;
+static pqskip_pages *pages;
+static pqskip_task *task;
+static pqskip_segment_builder *segment;
 
 typedef struct {
     pthread_t thread;
@@ -61,6 +71,28 @@ static void build_a_chunk(size_t row_group) {
     pqskip_buffer_free(so_far);
 }
 
+/* The first to come reads the footers that the index leaves in doubt, and lays out the shared verdicts' rows. */
+static void use_the_table(size_t file) {
+    const pqskip_row_range *rows;
+    size_t count;
+    uint64_t own_id, first_id;
+    pqskip_schema *own_schema, *first_schema;
+    pqskip_chunk_pages chunk;
+    pqskip_indexed_file *own = indexed_file(&shared_table, table_index, file);
+    OK(pqskip_indexed_file_schema(own, &own_schema, &error));
+    OK(pqskip_indexed_file_schema(first_file, &first_schema, &error));
+    OK(pqskip_schema_id(own_schema, &own_id, &error));
+    OK(pqskip_schema_id(first_schema, &first_id, &error));
+    CHECK(own_id == first_id);
+    pqskip_schema_free(own_schema), pqskip_schema_free(first_schema), pqskip_indexed_file_free(own);
+
+    CHECK(kept_rows(&shared_table, file_set, request) == ROW_GROUPS * PAGE_ROWS);
+    OK(pqskip_verdicts_rows(shared_verdicts, &rows, &count, &error));
+    OK(pqskip_pages_chunk(pages, 0, &chunk, &error));
+    CHECK(count == 2 && chunk.pages[0].is_wanted);
+    read_into_segment(&shared_table, task, segment, file);
+}
+
 static void probe(void) {
     uint8_t in_filter, in_words;
     OK(pqskip_sbbf_check_view(filter, view, &in_filter, 1, &error));
@@ -73,6 +105,7 @@ static void *work(void *argument) {
     prune();
     use_the_dataset();
     build_a_chunk(self->row_group);
+    use_the_table(self->row_group);
     probe();
     pqskip_decoder_free(self->decoder);
     return NULL;
@@ -94,6 +127,44 @@ static void make_the_predicate(void) {
     pqskip_column_free(message);
 }
 
+/* Indexes a table with a file for each thread, and starts on a second index of it. */
+static void open_the_table(pqskip_refresh **refresh) {
+    size_t tasks;
+    pqskip_decoder *decoder;
+    shared_table = table_of("c_tests/paged.parquet", ROW_GROUPS);
+    refresh_table(&shared_table);
+    table_index = open_index(&shared_table);
+    first_file = indexed_file(&shared_table, table_index, 0);
+    request = request_of(equals("key", 1));
+    pages = pages_of(&shared_table, first_file, (pqskip_row_range){0, 1});
+    OK(pqskip_decoder_for_indexed_prune(footer, predicate, sources[1].length, tags, 0, NULL, &decoder, &error));
+    shared_verdicts = verdicts_of(decoder, sources);
+
+    pqskip_listing *listing = listing_of(&shared_table);
+    pqskip_index_changes *changes = index_of_key();
+    OK(pqskip_listing_use_index(listing, table_index, NULL, 0, 0, &error));
+    OK(pqskip_file_set_new(listing, NULL, 0, &file_set, &error));
+    OK(pqskip_refresh_from_scratch(listing, changes, refresh, &error));
+    OK(pqskip_refresh_next_round(*refresh, &tasks, &error));
+    CHECK(tasks == 1);
+    OK(pqskip_refresh_task(*refresh, 0, &task, &error));
+    OK(pqskip_segment_builder_new(task, &segment, &error));
+    pqskip_index_changes_free(changes), pqskip_listing_free(listing);
+}
+
+/* The segment that the threads built has every file. */
+static void close_the_table(pqskip_refresh *refresh) {
+    int64_t read;
+    pqskip_buffer *report = store_segment(&shared_table, segment);
+    OK(pqskip_refresh_complete(refresh, task, bytes_of(report).data, bytes_of(report).length, &error));
+    OK(pqskip_refresh_get(refresh, PQSKIP_REFRESH_READ, &read, &error));
+    CHECK(read == ROW_GROUPS);
+    pqskip_buffer_free(report), pqskip_refresh_free(refresh), pqskip_segment_builder_free(segment);
+    pqskip_task_free(task), pqskip_pages_free(pages), pqskip_verdicts_free(shared_verdicts);
+    pqskip_file_set_free(file_set), pqskip_request_free(request), pqskip_indexed_file_free(first_file);
+    pqskip_table_index_free(table_index), free_table(&shared_table);
+}
+
 static void count_release_atomically(void *calls) { __atomic_fetch_add((int *)calls, 1, __ATOMIC_RELAXED); }
 
 int main(void) {
@@ -112,6 +183,9 @@ int main(void) {
     OK(pqskip_token_filter_new(10, 0.01, &words, &error));
     OK(pqskip_token_filter_add(words, BYTES("word"), &error));
 
+    pqskip_refresh *refresh;
+    open_the_table(&refresh);
+
     int releases = 0;
     worker workers[ROW_GROUPS];
     for (size_t i = 0; i < ROW_GROUPS; i++) {
@@ -125,6 +199,7 @@ int main(void) {
     for (size_t i = 0; i < ROW_GROUPS; i++) CHECK(pthread_join(workers[i].thread, NULL) == 0);
     CHECK(releases == ROW_GROUPS);
 
+    close_the_table(refresh);
     pqskip_token_filter_free(words), pqskip_sbbf_free(filter), pqskip_view_free(view);
     pqskip_index_builder_free(builder), pqskip_read_options_free(options), pqskip_dataset_free(dataset);
     pqskip_predicate_free(predicate), pqskip_scalar_list_free(users), pqskip_column_free(user_id);

@@ -47,6 +47,7 @@ struct ArrowArray;
 #define PQSKIP_NO_ESCAPE -1
 
 // The usual false-positive rate of an index of values. A list of 1,000 absent keys keeps one granule in 1,000.
+// For an index of text, ask `pqskip_index_kind_default_fpp`.
 #define PQSKIP_DEFAULT_INDEX_FPP 0.000001
 
 // In any decoder, the sources from this one on are segments of a table's index. `pqskip_segment_name` names them.
@@ -217,7 +218,8 @@ typedef struct pqskip_verdicts pqskip_verdicts;
 // whatever the layout says of its place is ignored.
 typedef struct pqskip_view pqskip_view;
 
-// The columns that an index builds for each new file. A column counts once for each of its kinds. Threads may share it.
+// The columns that an index builds for each new file. A column counts once for each of its kinds. Threads may share
+// it.
 typedef struct pqskip_wanted_columns pqskip_wanted_columns;
 
 // `PQSKIP_OK`, or one of the `PQSKIP_ERROR_` codes. Later releases may add codes.
@@ -353,8 +355,8 @@ typedef int32_t pqskip_readers_kind;
 
 // Who may read something. An index or a cache reveals values, so it is for only those who may read all that it covers.
 //
-// Join with `pqskip_readers_and` those of each covered file, of each folder above one that is not also above the index,
-// and of the file that you replace.
+// Join with `pqskip_readers_and` those of each covered file, of each folder above one that is not also above the
+// index, and of the file that you replace.
 typedef struct {
   // Who they are.
   pqskip_readers_kind kind;
@@ -432,7 +434,7 @@ typedef int32_t pqskip_filter_status;
 // Push or fail the ranges, then decode again.
 #define PQSKIP_STEP_NEED 1
 
-// A result can be taken. This is said once for each. Take it before the next decode.
+// A result can be taken. This is said once for each.
 #define PQSKIP_STEP_READY 2
 
 // The physical type says it all. That includes a signed INT32 or INT64 of full width.
@@ -829,7 +831,7 @@ pqskip_status pqskip_decoder_fail(pqskip_decoder *decoder,
                                   size_t length,
                                   pqskip_error **error);
 
-// Frees a decoder, with the bytes that it holds and a result that was not taken.
+// Frees a decoder, with the bytes that it holds and the results that were not taken.
 void pqskip_decoder_free(pqskip_decoder *decoder);
 
 // Makes the default options, which suit a local disk.
@@ -968,7 +970,7 @@ pqskip_status pqskip_view_compare(const pqskip_view *view,
 // A copy of the value, in a buffer that you free.
 pqskip_status pqskip_view_copy(const pqskip_view *view, size_t index, pqskip_buffer **out, pqskip_error **error);
 
-// Frees a view, and nothing that it borrows.
+// Frees a view, and nothing that it borrows. That may be gone already.
 void pqskip_view_free(pqskip_view *view);
 
 // The name of the SIMD kernel in use: portable, avx2, avx512 or neon. It lasts as long as the library is loaded.
@@ -2451,8 +2453,8 @@ pqskip_status pqskip_dataset_note_files(const pqskip_dataset *dataset,
                                         size_t *file_count,
                                         pqskip_error **error);
 
-// Makes a decoder that tells which row groups of each file cannot match `predicate`. The files are pruned side by side,
-// so they share their rounds. `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
+// Makes a decoder that tells which row groups of each file cannot match `predicate`. The files are pruned side by
+// side, so they share their rounds. `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
 pqskip_status pqskip_decoder_for_dataset_prune(const pqskip_dataset *dataset,
                                                const pqskip_predicate *predicate,
                                                int32_t ignore_tags,
@@ -2614,9 +2616,9 @@ pqskip_status pqskip_index_changes_set_fpp(pqskip_index_changes *changes, double
 // Frees changes.
 void pqskip_index_changes_free(pqskip_index_changes *changes);
 
-// Makes the task that writes a file's sidecar anew. If that is current, or there is nothing to index, the call succeeds
-// and gives NULL. `earlier` is the sidecar that the file has, or NULL. Its columns stay, and what is current of them is
-// copied from it as source 1. Store the task's segment at `pqskip_sidecar_path`; it needs no report.
+// Makes the task that writes a file's sidecar anew. If that is current, or there is nothing to index, the call
+// succeeds and gives NULL. `earlier` is the sidecar that the file has, or NULL. Its columns stay, and what is current
+// of them is copied from it as source 1. Store the task's segment at `pqskip_sidecar_path`; it needs no report.
 pqskip_status pqskip_task_for_sidecar(uint64_t size,
                                       const pqskip_file_tags *tags,
                                       const pqskip_index *earlier,
@@ -2728,7 +2730,8 @@ pqskip_status pqskip_refresh_check_folder(pqskip_refresh *refresh, const pqskip_
 // Sets the most files, and bytes of them, in one task. Smaller tasks spread wider, and leave more to merge.
 pqskip_status pqskip_refresh_set_batch(pqskip_refresh *refresh, size_t files, uint64_t bytes, pqskip_error **error);
 
-// Starts the next round, and says how many tasks it has: 0 when all is done. Those of the last must have been answered.
+// Starts the next round, and says how many tasks it has: 0 when all is done. Those of the last must have been
+// answered.
 pqskip_status pqskip_refresh_next_round(pqskip_refresh *refresh, size_t *task_count, pqskip_error **error);
 
 // One of this round's tasks.
@@ -2755,8 +2758,8 @@ pqskip_status pqskip_refresh_manifest(pqskip_refresh *refresh, pqskip_buffer **o
 // The name of the next segment that the last manifest no longer has, or NULL. Delete it once that manifest is stored.
 pqskip_status pqskip_refresh_next_retired(pqskip_refresh *refresh, pqskip_buffer **out, pqskip_error **error);
 
-// 1 if a file in the index's folder, written `age_ms` ago, is a segment that a run left behind. Delete it once the last
-// manifest is stored. A host that `holds_lock` knows that no other run is under way.
+// 1 if a file in the index's folder, written `age_ms` ago, is a segment that a run left behind. Delete it once the
+// last manifest is stored. A host that `holds_lock` knows that no other run is under way.
 pqskip_status pqskip_refresh_is_orphan(pqskip_refresh *refresh,
                                        const char *name,
                                        size_t length,

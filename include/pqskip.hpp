@@ -1,4 +1,4 @@
-// pqskip for C++17: which Parquet row groups cannot match a predicate. Apache License 2.0.
+// pqskip for C++17: which parts of Parquet files cannot match a predicate. Apache License 2.0.
 //
 // This is a header-only layer over all of pqskip.h, whose comments give the finer rules of each call.
 //
@@ -9,7 +9,7 @@
 #ifndef PQSKIP_HPP
 #define PQSKIP_HPP
 
-#include "pqskip/dataset.hpp"
+#include "pqskip/upkeep.hpp"
 
 namespace pqskip {
 

@@ -1,12 +1,16 @@
 /* A fresh, working handle of each type. */
-#include "../sample.h"
+#include "../table.h"
 
 static pqskip_slice sources[2];
 static pqskip_footer *sample_footer;
 static pqskip_file_tags *sample_tags;
 static pqskip_buffer *sample_sidecar;
 
+static table indexed_table;
+
 static void open_fixtures(void) {
+    indexed_table = table_of("c_tests/paged.parquet", 1);
+    refresh_table(&indexed_table);
     sources[0] = read_sample();
     sample_footer = footer_of(sources[0]);
     sample_tags = tags_at(1);
@@ -15,6 +19,7 @@ static void open_fixtures(void) {
 }
 
 static void close_fixtures(void) {
+    free_table(&indexed_table);
     pqskip_buffer_free(sample_sidecar);
     pqskip_file_tags_free(sample_tags);
     pqskip_footer_free(sample_footer);
@@ -94,4 +99,43 @@ MAKER(pqskip_dataset_verdicts, {
     made = dataset_verdicts_of(dataset, predicate, sources);
     pqskip_predicate_free(predicate);
     pqskip_dataset_free(dataset);
+})
+
+MAKER(pqskip_schema, OK(pqskip_footer_schema(sample_footer, &made, &error)))
+MAKER(pqskip_index_places, OK(pqskip_index_places_new(TEXT("/data/logs"), NULL, 0, &made, &error)))
+MAKER(pqskip_index_changes, made = index_of_key())
+MAKER(pqskip_table_index, made = open_index(&indexed_table))
+
+MAKER(pqskip_indexed_file, {
+    pqskip_table_index *index = make_pqskip_table_index();
+    made = indexed_file(&indexed_table, index, 0);
+    pqskip_table_index_free(index);
+})
+
+MAKER(pqskip_wanted_columns, {
+    pqskip_table_index *index = make_pqskip_table_index();
+    OK(pqskip_table_index_wanted_columns(index, &made, &error));
+    pqskip_table_index_free(index);
+})
+
+MAKER(pqskip_pages, made = pages_of(&indexed_table, NULL, (pqskip_row_range){0, 1}))
+
+MAKER(pqskip_refresh, {
+    pqskip_listing *listing = listing_of(&indexed_table);
+    pqskip_index_changes *changes = index_of_key();
+    OK(pqskip_refresh_from_scratch(listing, changes, &made, &error));
+    pqskip_index_changes_free(changes);
+    pqskip_listing_free(listing);
+})
+
+MAKER(pqskip_task, {
+    pqskip_index_changes *changes = index_of_key();
+    OK(pqskip_task_for_sidecar(sources[0].length, sample_tags, NULL, changes, &made, &error));
+    pqskip_index_changes_free(changes);
+})
+
+MAKER(pqskip_segment_builder, {
+    pqskip_task *task = make_pqskip_task();
+    OK(pqskip_segment_builder_new(task, &made, &error));
+    pqskip_task_free(task);
 })

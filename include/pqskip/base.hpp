@@ -62,16 +62,13 @@ constexpr bool is_byte = std::is_same_v<T, char> || std::is_same_v<T, uint8_t> |
 template <bool Condition>
 using Require = std::enable_if_t<Condition, int>;
 
-/// Frees the error of a failed call, and returns its message.
-inline std::string take_message(pqskip_error *raw) {
+/// Copies an error of the C interface, and frees it.
+inline Error take_error(pqskip_error *raw) {
     const Handle<pqskip_error, pqskip_error_free> error(raw);
-    return pqskip_error_message(error.raw());
+    return {pqskip_error_code(error.raw()), pqskip_error_message(error.raw())};
 }
 
-[[noreturn]] inline void throw_error(pqskip_error *error) {
-    const pqskip_status code = pqskip_error_code(error);
-    throw Error(code, take_message(error));
-}
+[[noreturn]] inline void throw_error(pqskip_error *error) { throw take_error(error); }
 
 /// Calls a function of the C interface, adding its last argument, and throws if it fails.
 template <class Function, class... Arguments>
@@ -87,7 +84,7 @@ std::optional<std::string> call_allowing(pqskip_status allowed, Function functio
     const pqskip_status status = function(arguments..., &error);
     if (status == PQSKIP_OK) return std::nullopt;
     if (status != allowed) throw_error(error);
-    return take_message(error);
+    return take_error(error).what();
 }
 
 /// As `call`, for a function with one output.
@@ -102,6 +99,14 @@ Output get(Function function, Arguments... arguments) {
 template <class Owner, class Function, class... Arguments>
 Owner make(Function function, Arguments... arguments) {
     return Owner(get<decltype(std::declval<Owner &>().release())>(function, arguments...));
+}
+
+/// As `make`, for a function that may succeed and give NULL.
+template <class Owner, class Function, class... Arguments>
+std::optional<Owner> make_if_any(Function function, Arguments... arguments) {
+    auto owner = make<Owner>(function, arguments...);
+    if (owner.raw() == nullptr) return std::nullopt;
+    return owner;
 }
 
 inline std::string_view text(pqskip_slice slice) noexcept {
@@ -254,6 +259,14 @@ namespace detail {
 template <class Enum>
 constexpr std::underlying_type_t<Enum> constant(Enum value) noexcept {
     return static_cast<std::underlying_type_t<Enum>>(value);
+}
+
+/// As `call`, for a function whose outputs are an array and its length.
+template <class Item, class Function, class... Arguments>
+Span<const Item> span(Function function, Arguments... arguments) {
+    const Item *items = nullptr;
+    const size_t count = get<size_t>(function, arguments..., &items);
+    return {items, count};
 }
 
 /// Lists a range of strings, or of other containers of bytes, for the C interface.

@@ -2,7 +2,7 @@
 #ifndef PQSKIP_DATASET_HPP
 #define PQSKIP_DATASET_HPP
 
-#include "prune.hpp"
+#include "request.hpp"
 
 namespace pqskip {
 
@@ -17,6 +17,24 @@ public:
              std::optional<uint64_t> sidecar_size = {}) {
         detail::call(pqskip_listing_add, raw(), name.data(), name.size(), size, detail::to_handle(tags).raw(),
                      sidecar_size ? &*sidecar_size : nullptr);
+    }
+
+    void set_constants(size_t file, const Constants &constants) {
+        detail::call(pqskip_listing_set_constants, raw(), file, constants.raw());
+    }
+
+    /// Looks up in `index` each file that is listed by now and whose name starts with `table`, which is empty or ends
+    /// in '/'. The rest of the name is its path within the table. One that is new or has changed is pruned without it.
+    void use_index(const TableIndex &index, std::string_view table = {}) {
+        detail::call(pqskip_listing_use_index, raw(), index.raw(), table.data(), table.size(), false);
+    }
+    void use_index(const TableIndex &index, std::string_view table, IgnoreTags) {
+        detail::call(pqskip_listing_use_index, raw(), index.raw(), table.data(), table.size(), true);
+    }
+
+    /// The same for one file that you have looked up yourself.
+    void set_indexed_file(size_t file, const IndexedFile &indexed) {
+        detail::call(pqskip_listing_set_indexed_file, raw(), file, indexed.raw());
     }
 };
 
@@ -189,13 +207,12 @@ private:
     }
 
     DriftGroup drift_group(size_t group) const {
-        const size_t *files = nullptr;
-        const size_t count = detail::get<size_t>(pqskip_dataset_drift_group_files, raw(), group, &files);
+        const auto files = detail::span<size_t>(pqskip_dataset_drift_group_files, raw(), group);
         const auto column_of = [&](size_t leaf) {
             return detail::get<size_t>(pqskip_dataset_drift_group_column, raw(), group, leaf);
         };
         const auto difference = [&](size_t i) { return remark<Difference>(pqskip_dataset_difference, group, i); };
-        return {{files, count},
+        return {files,
                 detail::collect(footer(files[0]).leaf_count(), column_of),
                 detail::collect(detail::get<size_t>(pqskip_dataset_difference_count, raw(), group), difference)};
     }

@@ -19,27 +19,10 @@ struct ReadOptions {
     std::optional<uint64_t> max_bytes_in_flight{};
 };
 
-/// Makes a `Result` from bytes that you read for it. `run` does that with a callback. To read ranges side by side, or
-/// without blocking, write the loop yourself:
-///
-///     for (auto ranges = decoder.decode(); !ranges.empty(); ranges = decoder.decode()) {
-///         // push or fail each range
-///     }
-///     Result result = decoder.take();
-template <class Result>
-class [[nodiscard]] Decoder : public Handle<pqskip_decoder, pqskip_decoder_free> {
+/// What a `Decoder` and a `Series` have in common: they take the bytes that you read for them.
+class AnyDecoder : public Handle<pqskip_decoder, pqskip_decoder_free> {
 public:
-    /// Takes over a decoder of the C interface, whose result `taker` gets.
-    Decoder(pqskip_decoder *raw, Result (*taker)(pqskip_decoder *)) noexcept : Handle(raw), take_(taker) {}
-
-    /// Goes as far as the pushed bytes allow, and returns all the ranges that it knows it needs: none once the result
-    /// is ready. The list lasts until the next call.
-    [[nodiscard]] Span<const Range> decode() {
-        pqskip_step step{};
-        const Range *ranges = nullptr;
-        const size_t count = detail::get<size_t>(pqskip_decoder_decode, raw(), &step, &ranges);
-        return {ranges, count};
-    }
+    using Handle::Handle;
 
     /// Hands over the bytes of `range`. They may come in advance, larger than asked, or in adjacent pieces.
     void push(Range range, Loan bytes) {
@@ -61,6 +44,39 @@ public:
         detail::call(pqskip_decoder_fail, raw(), range, reason.data(), reason.size());
     }
 
+protected:
+    template <class Read>
+    void serve(Span<const Range> ranges, Read &read) {
+        for (const Range &range : ranges) {
+            try {
+                push(range, read(range));
+            } catch (const std::exception &failure) {
+                fail(range, failure.what());
+            }
+        }
+    }
+};
+
+/// Makes a `Result` from bytes that you read for it. `run` does that with a callback. To read ranges side by side, or
+/// without blocking, write the loop yourself:
+///
+///     for (auto ranges = decoder.decode(); !ranges.empty(); ranges = decoder.decode()) {
+///         // push or fail each range
+///     }
+///     Result result = decoder.take();
+template <class Result>
+class [[nodiscard]] Decoder : public AnyDecoder {
+public:
+    /// Takes over a decoder of the C interface, whose result `taker` gets.
+    Decoder(pqskip_decoder *raw, Result (*taker)(pqskip_decoder *)) noexcept : AnyDecoder(raw), take_(taker) {}
+
+    /// Goes as far as the pushed bytes allow, and returns all the ranges that it knows it needs: none once the result
+    /// is ready. The list lasts until the next call.
+    [[nodiscard]] Span<const Range> decode() {
+        pqskip_step step{};
+        return detail::span<Range>(pqskip_decoder_decode, raw(), &step);
+    }
+
     /// The result, once `decode` has returned no ranges. It is given once.
     [[nodiscard]] Result take() { return take_(raw()); }
 
@@ -68,16 +84,35 @@ public:
     /// throws a std::exception or returns too few bytes, that range has failed.
     template <class Read>
     [[nodiscard]] Result run(Read &&read) {
-        for (auto ranges = decode(); !ranges.empty(); ranges = decode()) {
-            for (const Range &range : ranges) {
-                try {
-                    push(range, read(range));
-                } catch (const std::exception &failure) {
-                    fail(range, failure.what());
-                }
-            }
-        }
+        for (auto ranges = decode(); !ranges.empty(); ranges = decode()) serve(ranges, read);
         return take();
+    }
+
+private:
+    Result (*take_)(pqskip_decoder *);
+};
+
+/// A decoder that gives many results, each as soon as it is ready.
+template <class Result>
+class [[nodiscard]] Series : public AnyDecoder {
+public:
+    /// Takes over a decoder of the C interface, whose results `taker` gets.
+    Series(pqskip_decoder *raw, Result (*taker)(pqskip_decoder *)) noexcept : AnyDecoder(raw), take_(taker) {}
+
+    /// Goes as far as the pushed bytes allow, calls `use(result)` for each that is ready, and returns the ranges that
+    /// are unanswered: none once it has finished. The list lasts until the next call.
+    template <class Use>
+    [[nodiscard]] Span<const Range> decode(Use &&use) {
+        for (pqskip_step step{};; use(take_(raw()))) {
+            const auto ranges = detail::span<Range>(pqskip_decoder_decode, raw(), &step);
+            if (step != PQSKIP_STEP_READY) return ranges;
+        }
+    }
+
+    /// Runs the loop to its end, with `read` as in `Decoder::run`. What `use` throws ends the run.
+    template <class Read, class Use>
+    void run(Read &&read, Use &&use) {
+        for (auto ranges = decode(use); !ranges.empty(); ranges = decode(use)) serve(ranges, read);
     }
 
 private:

@@ -131,6 +131,13 @@ Leaf leaf(Path path, Path column_path, Read read) {
     return leaf;
 }
 
+template <class Function, class Raw>
+std::optional<size_t> find_leaf(Function function, const Raw *raw, const Column &column) {
+    size_t index = 0;
+    if (call_allowing(PQSKIP_ERROR_OUT_OF_RANGE, function, raw, column.raw(), &index)) return std::nullopt;
+    return index;
+}
+
 inline std::optional<Sbbf> filter_if_any(pqskip_sbbf *raw) {
     if (raw == nullptr) return std::nullopt;
     return Sbbf(raw);
@@ -141,6 +148,28 @@ inline std::optional<Sbbf> take_filter(pqskip_decoder *decoder) {
 }
 
 }  // namespace detail
+
+/// A file's columns, from its footer or from an index. Its methods are as those of `Footer`.
+class Schema : public Handle<pqskip_schema, pqskip_schema_free> {
+public:
+    using Handle::Handle;
+
+    /// A number by which to remember what you have worked out for it, for as long as you hold it. The files of one
+    /// index share it if their schemas are equal.
+    [[nodiscard]] uint64_t id() const { return detail::get<uint64_t>(pqskip_schema_id, raw()); }
+
+    [[nodiscard]] size_t leaf_count() const { return detail::get<size_t>(pqskip_schema_leaf_count, raw()); }
+
+    [[nodiscard]] std::optional<size_t> find_leaf(const Column &column) const {
+        return detail::find_leaf(pqskip_schema_find_leaf, raw(), column);
+    }
+
+    [[nodiscard]] Leaf leaf(size_t index) const {
+        return detail::leaf(detail::path(pqskip_schema_leaf_path, raw(), index),
+                            detail::path(pqskip_schema_leaf_column_path, raw(), index),
+                            detail::property_reader(pqskip_schema_leaf_get, raw(), index));
+    }
+};
 
 /// What a Parquet file says about itself. Leaves and row groups are numbered from 0 in the file's order, as every
 /// Parquet reader numbers them.
@@ -164,6 +193,8 @@ public:
     [[nodiscard]] size_t row_group_count() const { return detail::get<size_t>(pqskip_footer_row_group_count, raw()); }
     [[nodiscard]] size_t leaf_count() const { return detail::get<size_t>(pqskip_footer_leaf_count, raw()); }
 
+    [[nodiscard]] Schema schema() const { return detail::make<Schema>(pqskip_footer_schema, raw()); }
+
     /// The XXH3-64 of the footer's Thrift bytes.
     [[nodiscard]] uint64_t hash() const { return detail::get<uint64_t>(pqskip_footer_hash, raw()); }
 
@@ -174,10 +205,7 @@ public:
 
     /// The leaf that `column` names, or nothing if the file has no such column.
     [[nodiscard]] std::optional<size_t> find_leaf(const Column &column) const {
-        size_t index = 0;
-        const auto missing =
-            detail::call_allowing(PQSKIP_ERROR_OUT_OF_RANGE, pqskip_footer_find_leaf, raw(), column.raw(), &index);
-        return missing ? std::nullopt : std::optional(index);
+        return detail::find_leaf(pqskip_footer_find_leaf, raw(), column);
     }
 
     [[nodiscard]] Leaf leaf(size_t index) const {

@@ -1,12 +1,14 @@
-// The sidecar index: building one, and asking what it holds. Include <pqskip.hpp> rather than this file.
+// The index of one file: building it, and asking what it holds. Include <pqskip.hpp> rather than this file.
 #ifndef PQSKIP_INDEX_HPP
 #define PQSKIP_INDEX_HPP
+
+#include <chrono>
 
 #include "footer.hpp"
 
 namespace pqskip {
 
-/// What binds a sidecar or a cached footer to one version of a file. The ETag decides where both sides have one, else
+/// What binds an index or a cached footer to one version of a file. The ETag decides where both sides have one, else
 /// the mtime; with neither in common, what was stored is stale.
 struct FileTags {
     /// The modification time, in whole milliseconds since 1970.
@@ -24,9 +26,26 @@ enum class IndexKind : pqskip_index_kind {
     Bloom = PQSKIP_KIND_BLOOM,
     /// Whole words of text.
     Tokens = PQSKIP_KIND_TOKENS,
-    /// Runs of three or more ASCII letters and digits anywhere in text.
+    /// Any three or more bytes of text in a row.
     Substrings = PQSKIP_KIND_SUBSTRINGS,
+    /// Ranges and tests for null.
+    Bounds = PQSKIP_KIND_BOUNDS,
 };
+
+/// The false-positive rate that suits a kind of index.
+[[nodiscard]] inline double default_fpp(IndexKind kind) {
+    return detail::get<double>(pqskip_index_kind_default_fpp, detail::constant(kind));
+}
+
+/// One kind of index that a column is to have in each new file.
+struct WantedColumn {
+    std::vector<std::string> path;
+    IndexKind kind;
+    double fpp;
+};
+
+/// One data page of a column chunk.
+using Page = pqskip_page;
 
 /// One kind of index on one leaf.
 struct IndexedColumn {
@@ -46,7 +65,47 @@ inline auto to_handle(const FileTags &tags) {
         pqskip_file_tags_new, tags.mtime_ms ? &*tags.mtime_ms : nullptr, tags.etag.data(), tags.etag.size());
 }
 
+template <class Function, class... Arguments>
+FileTags file_tags(Function function, Arguments... arguments) {
+    const auto tags = make<Handle<pqskip_file_tags, pqskip_file_tags_free>>(function, arguments...);
+    int64_t mtime_ms = 0;
+    uint8_t has_mtime = 0;
+    const auto etag = text(get<pqskip_slice>(pqskip_file_tags_get, tags.raw(), &mtime_ms, &has_mtime));
+    return {has_mtime ? std::optional(mtime_ms) : std::nullopt, std::string(etag)};
+}
+
+template <class Function, class Raw>
+std::vector<WantedColumn> wanted_columns(Function function, Raw *raw) {
+    const auto list = make<Handle<pqskip_wanted_columns, pqskip_wanted_columns_free>>(function, raw);
+    return collect(get<size_t>(pqskip_wanted_columns_count, list.raw()), [&](size_t i) {
+        const Path parts = path(pqskip_wanted_columns_path, list.raw(), i);
+        pqskip_index_kind kind{};
+        const double fpp = get<double>(pqskip_wanted_columns_get, list.raw(), i, &kind);
+        return WantedColumn{{parts.begin(), parts.end()}, static_cast<IndexKind>(kind), fpp};
+    });
+}
+
 }  // namespace detail
+
+/// What `stat` says of a local file, with links followed. Times are in microseconds since 1970.
+struct LocalFile {
+    uint64_t inode;
+    int64_t modified_us;
+    int64_t changed_us;
+
+    /// Its tags. Every host uses these, so that each believes the others' indexes.
+    [[nodiscard]] FileTags tags() const {
+        return detail::file_tags(pqskip_file_tags_of_local_file, inode, modified_us, changed_us);
+    }
+
+    /// How long to wait before you read it to index it or to cache its footer. Until then, a further change could leave
+    /// its tags as they are. It is 0 unless the file has only just changed.
+    [[nodiscard]] std::chrono::microseconds settles_in() const {
+        using std::chrono::microseconds;
+        const auto now = std::chrono::duration_cast<microseconds>(std::chrono::system_clock::now().time_since_epoch());
+        return microseconds(detail::get<uint64_t>(pqskip_local_file_settles_in, changed_us, now.count()));
+    }
+};
 
 /// Where the sidecar of `file` belongs: beside it in `_pqskip/`, or under `index_dir` if one is given.
 [[nodiscard]] inline std::string sidecar_path(std::string_view file, std::string_view index_dir = {}) {
@@ -75,6 +134,16 @@ public:
     /// Counts rows that no other call does: nulls that were left out, or the rows whose list elements were added.
     void add_rows(uint64_t rows) { detail::call(pqskip_chunk_builder_add_rows, raw(), rows); }
 
+    /// The rows so far are the chunk's first, and end a page. If you add rows in order, call it after each page, and a
+    /// prune keeps pages instead of whole row groups.
+    void end_page() { detail::call(pqskip_chunk_builder_end_page, raw()); }
+
+    /// The same for rows that end within a page, or where your reader does not show its pages.
+    void end_batch() { detail::call(pqskip_chunk_builder_end_batch, raw()); }
+
+    /// Takes the next of the chunk's bytes as they lie in the file, by which a later refresh knows a copy of the file.
+    void add_stored_bytes(Bytes bytes) { add_all(pqskip_chunk_builder_add_stored_bytes, Span<const uint8_t>(bytes)); }
+
     /// Puts the chunk in the index. It throws unless the rows are as many as the footer's.
     void close() { detail::call(pqskip_chunk_builder_close, raw()); }
 
@@ -85,8 +154,10 @@ private:
     }
 };
 
-/// Builds the sidecar of one file. Add the columns, then open, feed and close a chunk for each of their row groups,
-/// then finish. Threads may share it, and so build its chunks side by side.
+/// Builds the index of one file. Threads may share it, and so build its chunks side by side.
+///
+/// For a sidecar, add the columns, then open, feed and close a chunk for each of their row groups, then finish. One
+/// from a `SegmentBuilder` has its columns already, and is finished there.
 class IndexBuilder : public Handle<pqskip_index_builder, pqskip_index_builder_free> {
 public:
     using Handle::Handle;
@@ -96,8 +167,36 @@ public:
         : Handle(detail::get<pqskip_index_builder *>(pqskip_index_builder_new, footer.raw(),
                                                      detail::to_handle(tags).raw())) {}
 
-    void add_column(size_t leaf, IndexKind kind, double fpp = PQSKIP_DEFAULT_INDEX_FPP) {
-        detail::call(pqskip_index_builder_add_column, raw(), leaf, detail::constant(kind), fpp);
+    void add_column(size_t leaf, IndexKind kind, std::optional<double> fpp = {}) {
+        detail::call(pqskip_index_builder_add_column, raw(), leaf, detail::constant(kind),
+                     fpp.value_or(default_fpp(kind)));
+    }
+
+    /// The leaves that have columns, in order: feed each of their chunks.
+    [[nodiscard]] std::vector<size_t> leaves_to_read() const {
+        size_t count = 0;
+        detail::call_allowing(PQSKIP_ERROR_OUT_OF_RANGE, pqskip_index_builder_leaves_to_read, raw(), nullptr, size_t{0},
+                              &count);
+        std::vector<size_t> leaves(count);
+        detail::call(pqskip_index_builder_leaves_to_read, raw(), leaves.data(), leaves.size(), &count);
+        return leaves;
+    }
+
+    /// Whether nothing yet says where a chunk's pages lie, so that the index would gain from `set_pages`.
+    [[nodiscard]] bool needs_pages(size_t row_group, size_t leaf) const {
+        return detail::get<uint8_t>(pqskip_index_builder_needs_pages, raw(), row_group, leaf) != 0;
+    }
+
+    /// Records all the data pages of any chunk, indexed or not, so that a reader can fetch only those with its rows.
+    void set_pages(size_t row_group, size_t leaf, Span<const Page> pages) const {
+        detail::call(pqskip_index_builder_set_pages, raw(), row_group, leaf, pages.data(), pages.size());
+    }
+
+    /// Why some of a task's columns are not built for this file. `PQSKIP_ERROR_OUT_OF_RANGE` means that it lacks one.
+    [[nodiscard]] std::vector<Error> notes() const {
+        return detail::collect(detail::get<size_t>(pqskip_index_builder_note_count, raw()), [&](size_t i) {
+            return detail::take_error(detail::get<pqskip_error *>(pqskip_index_builder_note, raw(), i));
+        });
     }
 
     /// The chunk serves every kind that the leaf has by now.
@@ -145,6 +244,11 @@ public:
             read(PQSKIP_INDEX_COLUMN_UNINDEXED_CHUNKS, column.unindexed_chunks);
             return column;
         });
+    }
+
+    /// The columns that a refresh of it builds again.
+    [[nodiscard]] std::vector<WantedColumn> wanted_columns() const {
+        return detail::wanted_columns(pqskip_index_wanted_columns, raw());
     }
 
 private:

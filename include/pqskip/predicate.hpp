@@ -37,6 +37,13 @@ public:
         return join(pqskip_predicate_or, detail::raws<pqskip_predicate>(children));
     }
 
+    /// One of a container of predicates, where which one depends on the engine. A row is kept if any of them may be
+    /// true or, under a NOT, false.
+    template <class Predicates = std::initializer_list<Predicate>>
+    static Predicate any_reading(const Predicates &readings) {
+        return join(pqskip_predicate_any_reading, detail::raws<pqskip_predicate>(readings));
+    }
+
     Predicate operator&&(const Predicate &other) const { return join(pqskip_predicate_and, {raw(), other.raw()}); }
     Predicate operator||(const Predicate &other) const { return join(pqskip_predicate_or, {raw(), other.raw()}); }
     Predicate operator!() const { return detail::make<Predicate>(pqskip_predicate_not, raw()); }
@@ -64,6 +71,21 @@ public:
         return detail::make<Column>(pqskip_column_from_path, list.data(), list.size(), detail::constant(letters));
     }
 
+    /// A column by its field id, as Iceberg names it. A file that has no ids is kept.
+    [[nodiscard]] static Column by_field_id(int32_t id) {
+        return detail::make<Column>(pqskip_column_from_field_id, id);
+    }
+
+    /// The value that this map has for `key`. It is null where the map lacks the key.
+    [[nodiscard]] Column map_value(const Scalar &key) const {
+        return detail::make<Column>(pqskip_column_map_value, raw(), key.raw());
+    }
+
+    /// A field of this struct.
+    [[nodiscard]] Column field(std::string_view name) const {
+        return detail::make<Column>(pqskip_column_field, raw(), name.data(), name.size());
+    }
+
     Predicate operator==(const Scalar &value) const { return compare(PQSKIP_COMPARE_EQUAL, value); }
     Predicate operator!=(const Scalar &value) const { return compare(PQSKIP_COMPARE_NOT_EQUAL, value); }
     Predicate operator<(const Scalar &value) const { return compare(PQSKIP_COMPARE_LESS, value); }
@@ -87,6 +109,13 @@ public:
     /// The column is a list with an element equal to `value`.
     Predicate list_contains(const Scalar &value) const { return test(pqskip_predicate_list_contains, value.raw()); }
 
+    /// The column is a list with an element equal to one of `values`.
+    Predicate list_overlaps(const ScalarList &values) const {
+        return test(pqskip_predicate_list_overlaps, values.raw());
+    }
+
+    Predicate map_has_key(const Scalar &key) const { return test(pqskip_predicate_map_has_key, key.raw()); }
+
     Predicate starts_with(std::string_view prefix) const { return search(pqskip_predicate_starts_with, prefix); }
     Predicate ends_with(std::string_view suffix) const { return search(pqskip_predicate_ends_with, suffix); }
     Predicate contains(std::string_view needle) const { return search(pqskip_predicate_contains, needle); }
@@ -102,7 +131,17 @@ public:
         return search(pqskip_predicate_ilike, pattern, escape);
     }
 
-    /// Some condition, such as a regular expression, that is true only where the column holds `literal`.
+    /// A regular expression matches somewhere in the column.
+    Predicate regex_search(std::string_view pattern, Case letters = Case::Sensitive) const {
+        return search(pqskip_predicate_regex, pattern, false, detail::constant(letters));
+    }
+
+    /// A regular expression matches all of the column.
+    Predicate regex_match(std::string_view pattern, Case letters = Case::Sensitive) const {
+        return search(pqskip_predicate_regex, pattern, true, detail::constant(letters));
+    }
+
+    /// Some condition that is true only where the column holds `literal`.
     Predicate requires_literal(std::string_view literal, Pinned pinned = Pinned::Neither,
                                Case letters = Case::Sensitive) const {
         return search(pqskip_predicate_requires_literal, literal, detail::pins(pinned, Pinned::Left),
@@ -122,6 +161,33 @@ private:
     template <class Function, class... More>
     Predicate search(Function function, std::string_view text, More... more) const {
         return test(function, text.data(), text.size(), more...);
+    }
+};
+
+/// The columns that have one value in all of a file. Let the files of a folder share one.
+class Constants : public Handle<pqskip_constants, pqskip_constants_free> {
+public:
+    using Handle::Handle;
+    Constants() : Constants(from_path({})) {}
+
+    /// The values that the folders of `path` give, as in "logs/day=2026-01-03/part-0.parquet".
+    [[nodiscard]] static Constants from_path(std::string_view path) {
+        return detail::make<Constants>(pqskip_constants_from_path, path.data(), path.size());
+    }
+
+    /// `column` is `value` in every row, whatever the file stores.
+    void set(const Column &column, const Scalar &value) {
+        detail::call(pqskip_constants_set, raw(), column.raw(), value.raw());
+    }
+
+    /// `column` is `value` in every row if the file lacks it.
+    void set_if_missing(const Column &column, const Scalar &value) {
+        detail::call(pqskip_constants_set_if_missing, raw(), column.raw(), value.raw());
+    }
+
+    /// Whether a file with these constants may have a row that matches, if it stores no column that a folder names.
+    [[nodiscard]] bool may_match(const Predicate &predicate) const {
+        return detail::get<uint8_t>(pqskip_constants_may_match, raw(), predicate.raw()) != 0;
     }
 };
 

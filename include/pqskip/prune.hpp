@@ -2,7 +2,7 @@
 #ifndef PQSKIP_PRUNE_HPP
 #define PQSKIP_PRUNE_HPP
 
-#include "index.hpp"
+#include "table_index.hpp"
 
 namespace pqskip {
 
@@ -20,7 +20,13 @@ enum class Reason : pqskip_reason {
     Statistics = PQSKIP_REASON_STATISTICS,
     Index = PQSKIP_REASON_INDEX,
     Filter = PQSKIP_REASON_FILTER,
+    Constants = PQSKIP_REASON_CONSTANTS,
+    PageIndex = PQSKIP_REASON_PAGE_INDEX,
+    OutOfScope = PQSKIP_REASON_OUT_OF_SCOPE,
 };
+
+/// The rows from `start` up to `end`, counted from the file's first.
+using RowRange = pqskip_row_range;
 
 /// A reason's name, such as "no_filter".
 [[nodiscard]] inline std::string_view name(Reason reason) {
@@ -47,6 +53,17 @@ public:
             if (keeps(i)) list.push_back(static_cast<Integer>(i));
         }
         return list;
+    }
+
+    /// The rows that may match, sorted: those of the file, or of one row group. They last as long as the verdicts.
+    [[nodiscard]] Span<const RowRange> rows() const { return detail::span<RowRange>(pqskip_verdicts_rows, raw()); }
+    [[nodiscard]] Span<const RowRange> rows(size_t row_group) const {
+        return detail::span<RowRange>(pqskip_verdicts_row_group_rows, raw(), row_group);
+    }
+
+    /// Whether each of a row group's kept rows is sure to match, so that you need not filter them.
+    [[nodiscard]] bool every_row_matches(size_t row_group) const {
+        return detail::get<uint8_t>(pqskip_verdicts_every_row_matches, raw(), row_group) != 0;
     }
 
     /// Sets every bit of `bitmap` but those of the skipped row groups.

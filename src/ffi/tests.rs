@@ -7,6 +7,7 @@ use std::{ptr, thread};
 
 use super::boundary::{Loan, OutArray, pqskip_slice};
 use crate::ErrorKind;
+use crate::values::BinaryView;
 
 unsafe extern "C" fn release(context: *mut c_void) {
     // SAFETY: `lend` made the context from an `Arc`, and a loan releases once.
@@ -64,4 +65,14 @@ fn what_is_not_written_of_an_array_stays_as_it_was() {
         assert_eq!(array().write_at(offset, b"xy").unwrap_err().kind(), ErrorKind::OutOfRange);
     }
     assert_eq!(&room, b"a..bc.");
+}
+
+/// This compiles only as long as dropping a view cannot touch what it borrows.
+#[test]
+#[allow(clippy::needless_late_init)]
+fn a_view_may_be_dropped_after_its_buffer() {
+    let view;
+    let buffer = Vec::from(*b"abcd");
+    view = BinaryView::from_fixed(&buffer, 2, 2, None).unwrap();
+    assert_eq!(view.len(), 2);
 }

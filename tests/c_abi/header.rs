@@ -6,12 +6,12 @@ use std::{env, fs};
 use crate::in_project;
 use crate::toolchain::{output_of, shared_library};
 
-fn assert_committed(path: &str, current: &[u8]) {
+pub(crate) fn assert_committed(path: &str, current: &[u8]) {
     if env::var_os("PQSKIP_UPDATE").is_some() {
         fs::write(in_project(path), current).unwrap();
     }
     let committed = fs::read(in_project(path)).unwrap();
-    assert!(committed == current, "{path} is stale: run PQSKIP_UPDATE=1 cargo test --test c_abi header");
+    assert!(committed == current, "{path} is stale: run PQSKIP_UPDATE=1 cargo test --test c_abi committed");
 }
 
 #[test]

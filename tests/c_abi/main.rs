@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod fixtures;
 mod header;
 mod misuse;
 mod programs;

@@ -11,6 +11,10 @@ use crate::toolchain::Workshop;
 /// The handles for which NULL can be a value.
 const OPTIONAL_HANDLES: [&str; 2] = ["const pqskip_read_options *", "const pqskip_file_tags *"];
 
+/// The same for single parameters, by their export and name.
+const OPTIONAL_PARAMETERS: [(&str, &str); 2] =
+    [("pqskip_decoder_for_pages", "indexed"), ("pqskip_task_for_sidecar", "earlier")];
+
 /// The C that one parameter adds before, in and after a call.
 #[derive(Default)]
 struct Argument {
@@ -20,7 +24,7 @@ struct Argument {
 }
 
 /// Parameter number `position` is NULL where the C macro `IS_NULL(position)` says so.
-fn argument(position: usize, of_type: &str, name: &str, handles: &[&str]) -> Argument {
+fn argument(export: &str, position: usize, of_type: &str, name: &str, handles: &[&str]) -> Argument {
     let pointee = of_type.trim_start_matches("const ").split(' ').next().unwrap();
     let (is_handle, depth) = (handles.contains(&pointee), of_type.matches('*').count());
     let or_null = |value: &str| format!("IS_NULL({position}) ? NULL : {value}");
@@ -32,7 +36,7 @@ fn argument(position: usize, of_type: &str, name: &str, handles: &[&str]) -> Arg
     };
     let must_fail_if_null = format!("EXPECT(!IS_NULL({position}) || status != PQSKIP_OK);");
     match (of_type, depth) {
-        ("pqskip_error **", _) => Argument {
+        ("pqskip_error **", _) if name == "error" => Argument {
             value: or_null("&reported"),
             after: format!("judge_error(status, IS_NULL({position}));"),
             ..Argument::default()
@@ -44,9 +48,11 @@ fn argument(position: usize, of_type: &str, name: &str, handles: &[&str]) -> Arg
         },
         ("void *", _) => plain("&releases"),
         ("pqskip_range", _) => plain("(pqskip_range){0, 0, NUMBER}"),
+        ("pqskip_readers", _) => plain("(pqskip_readers){(pqskip_readers_kind)NUMBER, NUMBER}"),
         ("double" | "float", _) => plain("NUMBER / 2.0f"),
         (_, 0) => plain(&format!("({of_type})NUMBER")),
         (_, 1) if is_handle && OPTIONAL_HANDLES.contains(&of_type) => handle(name, ""),
+        (_, 1) if OPTIONAL_PARAMETERS.contains(&(export, name)) => handle(name, ""),
         (_, 1) if is_handle => handle(name, &must_fail_if_null),
         (_, 2) if is_handle && of_type.starts_with("const") => handle(&format!("({of_type})&{name}"), ""),
         (_, 2) if is_handle => Argument {
@@ -69,7 +75,8 @@ fn argument(position: usize, of_type: &str, name: &str, handles: &[&str]) -> Arg
 
 fn driver(export: &Prototype, handles: &[&str]) -> String {
     let Prototype { name, parameters, .. } = export;
-    let arguments: Vec<_> = parameters.iter().enumerate().map(|(at, p)| argument(at, &p.0, &p.1, handles)).collect();
+    let arguments: Vec<_> =
+        parameters.iter().enumerate().map(|(at, p)| argument(name, at, &p.0, &p.1, handles)).collect();
     let joined = |part: fn(&Argument) -> &str, with| arguments.iter().map(part).collect::<Vec<_>>().join(with);
     format!(
         "static void drive_{name}(void) {{\n{}\npqskip_status status = {name}({});\n{}\njudge_releases();\n}}\n",
@@ -93,7 +100,7 @@ fn every_export_survives_misuse() {
         }
     }
     let workshop = Workshop::new();
-    workshop.write("generated.h", &format!("{drivers}static void drive_all(void) {{\n{calls}}}\n"));
+    workshop.write("generated.h", format!("{drivers}static void drive_all(void) {{\n{calls}}}\n"));
     let printed = workshop.run(&in_project("c_tests/misuse/main.c"), "include", &[]);
     assert_eq!(printed, format!("{} exports\n", exports.len()));
 }

@@ -6,12 +6,16 @@ use std::fs;
 use crate::in_project;
 use crate::toolchain::Workshop;
 
+/// The library works with any value that a program took from these.
+const MAY_CHANGE: [&str; 2] = ["PQSKIP_VERSION", "PQSKIP_DEFAULT_INDEX_FPP"];
+
 /// Each constant, type and function of a header, without comments and spacing.
 fn declarations(header: &str) -> HashSet<String> {
     let header = fs::read_to_string(in_project(header)).unwrap();
     let lines = header.lines().map(|line| line.split("//").next().unwrap());
     let (directives, code): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with('#'));
-    let constants = directives.into_iter().filter(|line| !line.starts_with("#define PQSKIP_VERSION "));
+    let is_fixed = |line: &&str| !MAY_CHANGE.iter().any(|name| line.split(' ').nth(1) == Some(name));
+    let constants = directives.into_iter().filter(is_fixed);
     // The fields of a struct stay together, so that their order counts.
     let code: String = code
         .iter()

@@ -44,15 +44,14 @@ impl Workshop {
         Self(folder)
     }
 
-    pub(crate) fn write(&self, name: &str, text: &str) -> PathBuf {
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.path().join(name);
-        std::fs::write(&path, text).unwrap();
+        std::fs::write(&path, contents).unwrap();
         path
     }
 
-    /// Builds `source` with the `pqskip.h` that lies in `include`, runs it from the project's root, and gives what it
-    /// prints. Any leak or memory error fails.
-    pub(crate) fn run(&self, source: &Path, include: &str, arguments: &[&str]) -> String {
+    /// Builds `source` with the `pqskip.h` that lies in `include`.
+    pub(crate) fn build(&self, source: &Path, include: &str) -> PathBuf {
         let (folder, target) = (self.0.path(), env!("PQSKIP_TARGET"));
         let program = folder.join(source.file_stem().unwrap());
         let compiler = cc::Build::new().target(target).host(target).opt_level(0).cargo_metadata(false).get_compiler();
@@ -60,7 +59,12 @@ impl Workshop {
         compile.args(["-std=c99", "-gdwarf-4", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-pthread"]);
         compile.arg("-I").arg(in_project(include)).arg("-I").arg(folder).arg(source).arg("-o").arg(&program);
         output_of(compile.arg(folder.join("libpqskip.so.1")).arg(format!("-Wl,-rpath,{}", folder.display())));
+        program
+    }
 
+    /// Builds a program, runs it from the project's root, and gives what it prints. Any leak or memory error fails.
+    pub(crate) fn run(&self, source: &Path, include: &str, arguments: &[&str]) -> String {
+        let program = self.build(source, include);
         let mut command = Command::new(if *HAS_VALGRIND { Path::new("valgrind") } else { &program });
         if *HAS_VALGRIND {
             command.args(["--quiet", "--error-exitcode=99", "--leak-check=full", "--errors-for-leak-kinds=all"]);

@@ -19,8 +19,8 @@ fn answer_for(verdicts: Option<&pqskip_dataset_verdicts>, file: usize) -> Result
     item(&required(verdicts, "verdicts")?.0, file, "file")
 }
 
-/// Makes a decoder that tells which row groups of each file cannot match `predicate`. The files are pruned side by side,
-/// so they share their rounds. `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
+/// Makes a decoder that tells which row groups of each file cannot match `predicate`. The files are pruned side by
+/// side, so they share their rounds. `ignore_tags` is as in `pqskip_decoder_for_indexed_prune`.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_decoder_for_dataset_prune(
     dataset: Option<&pqskip_dataset>,

@@ -13,6 +13,7 @@ use crate::index::{DEFAULT_RATE, DataPage, IndexBuilder};
 use crate::memory;
 
 /// The usual false-positive rate of an index of values. A list of 1,000 absent keys keeps one granule in 1,000.
+/// For an index of text, ask `pqskip_index_kind_default_fpp`.
 pub const PQSKIP_DEFAULT_INDEX_FPP: f64 = 0.000001;
 const _: () = assert!(PQSKIP_DEFAULT_INDEX_FPP == DEFAULT_RATE);
 

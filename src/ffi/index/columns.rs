@@ -9,7 +9,8 @@ use crate::ffi::boundary::{
 };
 use crate::index::WantedColumn;
 
-/// The columns that an index builds for each new file. A column counts once for each of its kinds. Threads may share it.
+/// The columns that an index builds for each new file. A column counts once for each of its kinds. Threads may share
+/// it.
 pub struct pqskip_wanted_columns(pub(crate) Vec<WantedColumn>);
 
 fn column_of(columns: Option<&pqskip_wanted_columns>, column: usize) -> Result<&WantedColumn> {

@@ -1,6 +1,7 @@
 //! The one handle that drives every decoder.
 
 use std::any::Any;
+use std::collections::VecDeque;
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ptr;
@@ -39,7 +40,7 @@ pub type pqskip_step = i32;
 pub const PQSKIP_STEP_FINISHED: pqskip_step = 0;
 /// Push or fail the ranges, then decode again.
 pub const PQSKIP_STEP_NEED: pqskip_step = 1;
-/// A result can be taken. This is said once for each. Take it before the next decode.
+/// A result can be taken. This is said once for each.
 pub const PQSKIP_STEP_READY: pqskip_step = 2;
 
 /// Makes a result from bytes that you read for it. One thread at a time may use it.
@@ -50,7 +51,8 @@ pub const PQSKIP_STEP_READY: pqskip_step = 2;
 pub struct pqskip_decoder {
     decoder: Option<Box<dyn AnyDecoder>>,
     needed: Vec<pqskip_range>,
-    result: Option<Box<dyn Any + Send>>,
+    /// Those that have been announced and not taken, the oldest first.
+    results: VecDeque<Box<dyn Any + Send>>,
 }
 
 /// A [`Decoder`] of any result.
@@ -80,16 +82,17 @@ impl<T: Send + 'static> AnyDecoder for Decoder<T> {
 
 impl pqskip_decoder {
     pub(crate) fn new<T: Send + 'static>(decoder: Decoder<T>) -> Self {
-        Self { decoder: Some(Box::new(decoder)), needed: Vec::new(), result: None }
+        Self { decoder: Some(Box::new(decoder)), needed: Vec::new(), results: VecDeque::new() }
     }
 
-    /// Takes the result, if it is a `T`, which `name` words for an error.
+    /// Takes the next result, if it is a `T`, which `name` words for an error.
     pub(crate) fn take<T: 'static>(decoder: Option<&mut Self>, name: &str) -> Result<T> {
-        let slot = &mut required(decoder, "decoder")?.result;
-        let result =
-            slot.take().ok_or_else(|| error!(InvalidState, "the decoder is not ready, or has given its result"));
+        let results = &mut required(decoder, "decoder")?.results;
+        let result = results
+            .pop_front()
+            .ok_or_else(|| error!(InvalidState, "the decoder is not ready, or has given its result"));
         result?.downcast().map(|result| *result).map_err(|other| {
-            *slot = Some(other);
+            results.push_front(other);
             error!(InvalidArgument, "the decoder's result is not {name}")
         })
     }
@@ -129,7 +132,7 @@ pub extern "C" fn pqskip_decoder_decode(
             }
             Step::Ready(result) => {
                 step.write(PQSKIP_STEP_READY);
-                decoder.result = Some(result);
+                decoder.results.push_back(result);
             }
             Step::Finished => {}
         }
@@ -198,7 +201,7 @@ pub unsafe extern "C" fn pqskip_decoder_fail(
     })
 }
 
-/// Frees a decoder, with the bytes that it holds and a result that was not taken.
+/// Frees a decoder, with the bytes that it holds and the results that were not taken.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_decoder_free(decoder: Option<Box<pqskip_decoder>>) {
     free_unshared(decoder);

@@ -18,8 +18,8 @@ pub const PQSKIP_READERS_EVERYONE: pqskip_readers_kind = 2;
 
 /// Who may read something. An index or a cache reveals values, so it is for only those who may read all that it covers.
 ///
-/// Join with `pqskip_readers_and` those of each covered file, of each folder above one that is not also above the index,
-/// and of the file that you replace.
+/// Join with `pqskip_readers_and` those of each covered file, of each folder above one that is not also above the
+/// index, and of the file that you replace.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct pqskip_readers {

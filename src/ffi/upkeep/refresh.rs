@@ -137,7 +137,8 @@ pub extern "C" fn pqskip_refresh_set_batch(
     })
 }
 
-/// Starts the next round, and says how many tasks it has: 0 when all is done. Those of the last must have been answered.
+/// Starts the next round, and says how many tasks it has: 0 when all is done. Those of the last must have been
+/// answered.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_refresh_next_round(
     refresh: Option<&mut pqskip_refresh>,
@@ -218,8 +219,8 @@ pub extern "C" fn pqskip_refresh_next_retired(
     })
 }
 
-/// 1 if a file in the index's folder, written `age_ms` ago, is a segment that a run left behind. Delete it once the last
-/// manifest is stored. A host that `holds_lock` knows that no other run is under way.
+/// 1 if a file in the index's folder, written `age_ms` ago, is a segment that a run left behind. Delete it once the
+/// last manifest is stored. A host that `holds_lock` knows that no other run is under way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pqskip_refresh_is_orphan(
     refresh: Option<&mut pqskip_refresh>,

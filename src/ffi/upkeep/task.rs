@@ -21,9 +21,9 @@ pub(super) fn task_of(task: Option<&pqskip_task>) -> Result<&Task> {
     Ok(&required(task, "task")?.0)
 }
 
-/// Makes the task that writes a file's sidecar anew. If that is current, or there is nothing to index, the call succeeds
-/// and gives NULL. `earlier` is the sidecar that the file has, or NULL. Its columns stay, and what is current of them is
-/// copied from it as source 1. Store the task's segment at `pqskip_sidecar_path`; it needs no report.
+/// Makes the task that writes a file's sidecar anew. If that is current, or there is nothing to index, the call
+/// succeeds and gives NULL. `earlier` is the sidecar that the file has, or NULL. Its columns stay, and what is current
+/// of them is copied from it as source 1. Store the task's segment at `pqskip_sidecar_path`; it needs no report.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_task_for_sidecar(
     size: u64,

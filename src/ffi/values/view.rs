@@ -16,11 +16,27 @@ use crate::{Result, memory};
 ///
 /// `validity` is NULL, or a bitmap of `count` bits in which a clear bit marks a null. A null has length 0, and
 /// whatever the layout says of its place is ignored.
-pub struct pqskip_view(BinaryView<'static>);
+pub struct pqskip_view {
+    /// Always initialised. `MaybeUninit` lets its references dangle, as they do once the host has freed its buffers.
+    view: MaybeUninit<BinaryView<'static>>,
+}
 
 impl pqskip_view {
-    pub(crate) fn view(&self) -> &BinaryView<'_> {
-        &self.0
+    fn new(view: BinaryView<'static>) -> Self {
+        Self { view: MaybeUninit::new(view) }
+    }
+
+    pub(crate) fn view(&self) -> &BinaryView<'static> {
+        // SAFETY: `new` has initialised it, and the host keeps the buffers alive during any call but the `_free`.
+        unsafe { self.view.assume_init_ref() }
+    }
+}
+
+impl Drop for pqskip_view {
+    fn drop(&mut self) {
+        // SAFETY: `new` has initialised it. Dropping it never touches what it borrows, as ffi/tests.rs has the
+        // compiler prove.
+        unsafe { self.view.assume_init_drop() }
     }
 }
 
@@ -47,7 +63,7 @@ unsafe fn create_view(
     create(out, error, || {
         // SAFETY: the caller's promise.
         let validity = (!validity.is_null()).then(|| unsafe { array(validity, count.div_ceil(8), "validity") });
-        make(validity.transpose()?).map(pqskip_view)
+        make(validity.transpose()?).map(pqskip_view::new)
     })
 }
 
@@ -213,7 +229,7 @@ pub unsafe extern "C" fn pqskip_view_from_dictionary(
     // SAFETY: the header's conventions, and the promise to keep what a view borrows.
     unsafe {
         create_view(count, validity, out, error, |validity| {
-            let dictionary = required(dictionary, "dictionary")?.0.clone();
+            let dictionary = required(dictionary, "dictionary")?.view().clone();
             BinaryView::from_dictionary(dictionary, array(indices, count, "indices")?, validity)
         })
     }
@@ -230,7 +246,7 @@ pub unsafe extern "C" fn pqskip_view_from_arrow(
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
     // SAFETY: the header's conventions, and the promise to keep what a view borrows.
-    create(out, error, || unsafe { arrow_column(schema, array) }?.binary_view().map(pqskip_view))
+    create(out, error, || unsafe { arrow_column(schema, array) }?.binary_view().map(pqskip_view::new))
 }
 
 /// How many values the view has, nulls included.
@@ -240,7 +256,7 @@ pub extern "C" fn pqskip_view_size(
     out: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    answer(out, 0, error, || Ok(required(view, "view")?.0.len()))
+    answer(out, 0, error, || Ok(required(view, "view")?.view().len()))
 }
 
 /// The value in place, and whether it is null. Either output may be NULL. Here and below, an index out of range
@@ -256,7 +272,7 @@ pub extern "C" fn pqskip_view_get(
     call(error, || {
         set(&mut value, pqskip_slice::EMPTY);
         set(&mut is_null, 0);
-        match required(view, "view")?.0.get(index)? {
+        match required(view, "view")?.view().get(index)? {
             Some(bytes) => set(&mut value, pqskip_slice::of(bytes)),
             None => set(&mut is_null, 1),
         }
@@ -272,7 +288,7 @@ pub extern "C" fn pqskip_view_buffer(
     out: Option<&mut MaybeUninit<pqskip_slice>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    answer(out, pqskip_slice::EMPTY, error, || required(view, "view")?.0.buffer(index).map(pqskip_slice::of))
+    answer(out, pqskip_slice::EMPTY, error, || required(view, "view")?.view().buffer(index).map(pqskip_slice::of))
 }
 
 /// Where the value starts in its buffer.
@@ -283,7 +299,7 @@ pub extern "C" fn pqskip_view_start(
     out: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    answer(out, 0, error, || required(view, "view")?.0.start(index))
+    answer(out, 0, error, || required(view, "view")?.view().start(index))
 }
 
 /// Where the value ends in its buffer.
@@ -294,7 +310,7 @@ pub extern "C" fn pqskip_view_end(
     out: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    answer(out, 0, error, || required(view, "view")?.0.end(index))
+    answer(out, 0, error, || required(view, "view")?.view().end(index))
 }
 
 /// The value's length in bytes.
@@ -305,7 +321,7 @@ pub extern "C" fn pqskip_view_length(
     out: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    answer(out, 0, error, || required(view, "view")?.0.length(index))
+    answer(out, 0, error, || required(view, "view")?.view().length(index))
 }
 
 /// Copies the value to `destination + offset`, where `destination` has `capacity` bytes in all. If it does not
@@ -324,7 +340,7 @@ pub unsafe extern "C" fn pqskip_view_copy_to(
         set(&mut copied, 0);
         // SAFETY: the header's conventions.
         let destination = unsafe { OutArray::new(destination, capacity, "destination") }?;
-        let value = required(view, "view")?.0.get(index)?.unwrap_or_default();
+        let value = required(view, "view")?.view().get(index)?.unwrap_or_default();
         destination.write_at(offset, value)?;
         set(&mut copied, value.len());
         Ok(())
@@ -345,7 +361,7 @@ pub unsafe extern "C" fn pqskip_view_compare(
     answer(out, 0, error, || {
         // SAFETY: the header's conventions.
         let other = unsafe { array(other, length, "other") }?;
-        Ok(required(view, "view")?.0.compare(index, other)? as i32)
+        Ok(required(view, "view")?.view().compare(index, other)? as i32)
     })
 }
 
@@ -357,10 +373,10 @@ pub extern "C" fn pqskip_view_copy(
     out: Option<&mut MaybeUninit<*mut pqskip_buffer>>,
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
-    create(out, error, || required(view, "view")?.0.to_vec(index).map(pqskip_buffer))
+    create(out, error, || required(view, "view")?.view().to_vec(index).map(pqskip_buffer))
 }
 
-/// Frees a view, and nothing that it borrows.
+/// Frees a view, and nothing that it borrows. That may be gone already.
 #[unsafe(no_mangle)]
 pub extern "C" fn pqskip_view_free(view: Option<Box<pqskip_view>>) {
     free(view);
