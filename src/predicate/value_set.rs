@@ -83,11 +83,6 @@ impl ValueSet {
         if self.int96_hashes.is_empty() { &self.hashes[points] } else { self.int96_hashes[points].as_flattened() }
     }
 
-    /// The hashes that a sidecar would hold for them.
-    pub(crate) fn index_hashes(&self, points: Range<usize>) -> &[u64] {
-        &self.hashes[points]
-    }
-
     /// The index's hashes of all the points, sorted and distinct. They are sorted once, for every index that asks.
     pub(crate) fn sorted_index_hashes(&self) -> Result<&[u64]> {
         let sorted = self.sorted_hashes.get_or_init(|| memory::copy(&self.hashes).map(sorted_distinct));

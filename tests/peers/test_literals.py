@@ -82,7 +82,7 @@ class Data:
             "double": column(lambda: self.pick([*odd, *[float(self.fraction())] * 9]), pa.float64()),
             "word": column(lambda: self.pick(WORDS), pa.string()),
             "bytes": column(lambda: bytes(self.rng.choices(b"a\xaa\\", k=2)), pa.binary()),
-            "tags": column(lambda: self.rng.choices([None, 129, 130, 131], k=self.rng.randint(0, 2)), pa.list_(pa.int32())),
+            "tags": column(lambda: self.rng.choices([None, 129, 130], k=self.pick([0, 1, 2])), pa.list_(pa.int32())),
             "map": column(
                 lambda: [(key, self.pick([None, *WORDS])) for key in self.rng.sample("jkl", self.rng.randint(0, 2))],
                 pa.map_(pa.string(), pa.string()),

@@ -26,8 +26,15 @@ fn logic_has_three_values() {
         ("n = NULL OR n <> NULL", &[]),
         ("n IS DISTINCT FROM 1", &[1, 2, 3]),
         ("flag IS NOT TRUE", &[1, 2, 3]),
+        ("n AND n IS TRUE", &[0, 1, 2]),
         ("flag = 'yes' OR flag < true", &[0, 1]),
     ]);
+}
+
+#[test]
+fn a_boolean_column_is_a_test() {
+    let table = Table::new([("flag", Arc::new(BooleanArray::from(vec![Some(true), Some(false), None])))]);
+    table.assert_exact(&[("flag", &[0]), ("NOT flag", &[1]), ("flag IS NOT TRUE", &[1, 2]), ("flag IS FALSE", &[1])]);
 }
 
 #[test]

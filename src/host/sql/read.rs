@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
 
     fn is(&mut self, tested: &Expr, value: bool) -> Result<Condition, Stop> {
         Ok(match self.context.operand(tested) {
-            Ok(column) => is_the_same(column, Literal::Boolean(value)),
+            Ok(column) => unless_null(column, truth(value)),
             Err(_) => Condition::IsTrue(Box::new(self.condition(tested)?.negated_if(!value))),
         })
     }
@@ -201,7 +201,7 @@ impl<'a> Reader<'a> {
                 context.pattern(expr, regex(Scope::Whole), pattern, false)?.negated_if(*negated)
             }
             Expr::Identifier(_) | Expr::CompoundIdentifier(_) | Expr::CompoundFieldAccess { .. } => {
-                Condition::Test(context.operand(expr)?, Check::Compare(Comparison::Equal, Literal::Boolean(true)))
+                Condition::Test(context.operand(expr)?, truth(true))
             }
             _ => match (terms::call(expr), context.as_literal(expr)?) {
                 (Some((name, arguments)), _) => match (name.as_str(), &arguments[..]) {
@@ -253,7 +253,10 @@ impl<'a> Reader<'a> {
 
     fn is_not_distinct(&self, left: &Expr, right: &Expr) -> Result<Condition, Stop> {
         let (tested, value) = if self.context.as_literal(left)?.is_some() { (right, left) } else { (left, right) };
-        Ok(is_the_same(self.context.operand(tested)?, self.context.literal(value)?))
+        Ok(match (self.context.operand(tested)?, self.context.literal(value)?) {
+            (column, Literal::Null) => Condition::Test(column, Check::IsNull),
+            (column, value) => unless_null(column, Check::Compare(Comparison::Equal, value)),
+        })
     }
 
     fn is_in(&mut self, tested: &Expr, items: &[Expr]) -> Result<Condition, Stop> {
@@ -273,10 +276,7 @@ impl<'a> Reader<'a> {
         let list = if let [only] = items { self.list(only)? } else { None };
         Ok(match list {
             // Not even a null is in an empty list.
-            Some(values) if values.is_empty() => Condition::All(vec![
-                Condition::Test(column.clone(), Check::IsNull).negated_if(true),
-                Condition::Test(column, Check::In(values)),
-            ]),
+            Some(values) if values.is_empty() => unless_null(column, Check::In(values)),
             Some(values) => Condition::Test(column, Check::In(values)),
             None => Condition::Test(column, Check::In(self.values(items)?.into())),
         })
@@ -328,16 +328,17 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// An equality that is false, and not NULL, where the column is null.
-fn is_the_same(column: Operand, value: Literal) -> Condition {
-    let is_null = Condition::Test(column.clone(), Check::IsNull);
-    match value {
-        Literal::Null => is_null,
-        _ => Condition::All(vec![
-            is_null.negated_if(true),
-            Condition::Test(column, Check::Compare(Comparison::Equal, value)),
-        ]),
-    }
+/// A test that is false, and not NULL, where the column is null.
+fn unless_null(column: Operand, check: Check) -> Condition {
+    Condition::All(vec![
+        Condition::Test(column.clone(), Check::IsNull).negated_if(true),
+        Condition::Test(column, check),
+    ])
+}
+
+/// Any number but 0 is true.
+fn truth(value: bool) -> Check {
+    Check::Compare(if value { Comparison::NotEqual } else { Comparison::Equal }, Literal::Boolean(false))
 }
 
 fn abridged(expr: &Expr) -> String {

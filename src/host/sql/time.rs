@@ -113,7 +113,7 @@ impl Moment {
 
     /// The date that is written, in days since 1970.
     pub(crate) fn days(self) -> i32 {
-        self.wall.div_euclid(NANOS_PER_DAY) as i32
+        self.wall.div_euclid(NANOS_PER_DAY).clamp(i32::MIN.into(), i32::MAX.into()) as i32
     }
 }
 

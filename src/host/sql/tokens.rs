@@ -55,7 +55,8 @@ pub(super) fn keyword(token: &Token) -> Keyword {
 
 /// Whether what follows `token` is read the same without what came before.
 fn is_separator(token: &Token) -> bool {
-    matches!(token, Token::Whitespace(_) | Token::Comma | Token::LParen | Token::Plus | Token::Mul)
+    // A point after one of these is part of a name, and `1e` may be the start of a number.
+    !matches!(token, Token::Word(_) | Token::Period | Token::Number(..) | Token::RParen | Token::RBracket)
 }
 
 /// A place in the whole text, from one in the piece that starts at `origin`.
