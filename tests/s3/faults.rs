@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::bucket::{KEY_ID, SECRET};
 use crate::proxy::Action;
-use crate::run::{Run, ids, longs, parquet};
+use crate::run::{Run, SAMPLE, longs, parquet};
 use crate::{Session, put, refusal, table};
 
 #[test]
@@ -47,20 +47,22 @@ fn a_listing_that_fails_is_never_an_empty_table() {
 
 #[test]
 fn a_file_replaced_in_mid_query_is_never_read_as_the_old_one() {
-    // The new file has the same size, and filters that rule out the old one's rows. They lie far from the footer.
-    let file = |first| ids(&Vec::from_iter(first..first + 500));
-    for (replaced_at, status, keep) in [(0, 1, json!([null])), (1, 0, json!([[0]]))] {
-        put("replaced/a.parquet", file(1));
-        let reads = AtomicUsize::new(0);
+    let file = std::fs::read(SAMPLE).unwrap();
+    // First the footer is read, and then the filters.
+    for (replaced_at, status) in [(0, 1), (1, 0)] {
+        put("replaced/a.parquet", &file);
+        let (reads, size) = (AtomicUsize::new(0), file.len());
         let session = Session::with(move |request, _| {
             if request.is("GET", "a.parquet") && reads.fetch_add(1, SeqCst) == replaced_at {
-                put("replaced/a.parquet", file(2));
+                put("replaced/a.parquet", vec![0; size]);
             }
             Action::Forward
         });
-        let run =
-            session.prune("s3://lake/replaced", "id = 1").expect(status, "the file changed while it was being read");
-        assert_eq!(run.each("keep"), keep);
+        let run = session
+            .prune("s3://lake/replaced", "user_id = 424242")
+            .expect(status, "the file changed while it was being read");
+        let keeps = |group: u64| run.each("keep")[0].as_array().is_none_or(|kept| kept.contains(&group.into()));
+        assert!(keeps(2) && keeps(6), "{run:#?}");
     }
 }
 

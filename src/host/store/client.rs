@@ -123,14 +123,7 @@ impl Client {
     pub(super) async fn list(&self, folder: &Location, options: &PaginatedListOptions) -> io::Result<Page> {
         let pages = self.pages.as_ref().ok_or(io::ErrorKind::Unsupported)?;
         let prefix = Some(format!("{}/", key(folder)?)).filter(|prefix| prefix != "/");
-        let mut retries = 0..RETRIES.max_retries;
-        let page = loop {
-            match pages.list_paginated(prefix.as_deref(), options.clone()).await {
-                // The crate retries all else, but not a page that breaks off.
-                Err(error) if error.to_string().contains("list response body") && retries.next().is_some() => {}
-                page => break page.map_err(|error| self.error(error))?,
-            }
-        };
+        let page = self.retrying(|| pages.list_paginated(prefix.as_deref(), options.clone())).await?;
         let objects =
             page.result.objects.into_iter().map(|meta| Object::remote(folder.with_key(meta.location.as_ref()), meta));
         // Some tools make an empty object for a folder.
@@ -160,7 +153,22 @@ impl Client {
     }
 
     async fn request(&self, location: &Location, options: GetOptions) -> io::Result<GetResult> {
-        self.store.get_opts(&key(location)?, options).await.map_err(|error| self.error(error))
+        let key = key(location)?;
+        self.retrying(|| self.store.get_opts(&key, options.clone())).await
+    }
+
+    /// The crate retries all else, but not a page of a listing or a refusal that breaks off.
+    async fn retrying<T, Answer: Future<Output = object_store::Result<T>>>(
+        &self,
+        request: impl Fn() -> Answer,
+    ) -> io::Result<T> {
+        let mut retries = 0..RETRIES.max_retries;
+        loop {
+            match request().await {
+                Err(error) if error.to_string().contains("response body") && retries.next().is_some() => {}
+                answer => return answer.map_err(|error| self.error(error)),
+            }
+        }
     }
 
     pub(super) fn error(&self, error: Error) -> io::Error {
