@@ -44,6 +44,7 @@ fn a_file_that_the_index_rules_out_still_has_its_row_groups() {
     });
     assert_eq!(file, &expected);
     let text = folder.run(&["prune", "my lake/t", "--where", "id = 5"]).expect(0, "").stdout;
+    assert!(text.starts_with(&format!("{}: skip unread: ruled out by the index\n", FILES[0])), "{text}");
     assert!(text.contains("Kept 1 of 3 files, 1 of 3 row groups, 3 of 9 rows"), "{text}");
 }
 

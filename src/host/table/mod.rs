@@ -34,6 +34,11 @@ use super::store::{Location, Object, Store};
 use super::{Failure, Observer};
 use crate::push::ReadOptions;
 
+/// Over more local files than this, copying bytes and faulting in memory cost more than a second read of some footers.
+const MANY_FILES: usize = 128;
+const MANY_FILES_FOOTER_GUESS: u64 = 8 << 10;
+const MANY_FILES_BYTES_IN_FLIGHT: u64 = 4 << 20;
+
 /// How to open a [`Table`].
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -89,9 +94,13 @@ impl Table {
 
     /// The options that suit its slowest store.
     pub fn read_options(&self) -> ReadOptions {
-        let places = self.roots().iter().map(|root| &root.location).chain(&self.index_dir);
+        let places = || self.roots().iter().map(|root| &root.location).chain(&self.index_dir);
         let mut options =
-            places.map(Location::read_options).max_by_key(|options| options.request_cost).unwrap_or_default();
+            places().map(Location::read_options).max_by_key(|options| options.request_cost).unwrap_or_default();
+        if self.files().len() > MANY_FILES && !places().any(Location::is_remote) {
+            options.footer_guess = MANY_FILES_FOOTER_GUESS;
+            options.max_bytes_in_flight = MANY_FILES_BYTES_IN_FLIGHT;
+        }
         options.request_cost = self.settings.request_cost.unwrap_or(options.request_cost);
         options
     }

@@ -59,7 +59,12 @@ impl Serialize for Files<'_> {
 impl Files<'_> {
     fn file(&self, place: usize) -> File<'_> {
         let Self(table, pruned) = self;
-        let file = File { path: table.files()[place].to_string(), warnings: pruned.warnings(place), ..File::default() };
+        let file = File {
+            path: table.files()[place].to_string(),
+            reason: pruned.ruled_out(place).map(Reason::name),
+            warnings: pruned.warnings(place),
+            ..File::default()
+        };
         match &pruned.verdicts[place].answer {
             FileAnswer::Verdicts(verdicts) => File {
                 row_groups: Some(verdicts.row_groups().len()),
@@ -73,14 +78,7 @@ impl Files<'_> {
             &FileAnswer::RuledOut(reason) => {
                 let row_groups = pruned.row_counts(place).map(|counts| counts.len());
                 let verdicts = Some(vec![Verdict::new(reason, None); row_groups.unwrap_or(0)]);
-                File {
-                    row_groups,
-                    keep: Some(Vec::new()),
-                    rows: Some(Vec::new()),
-                    verdicts,
-                    reason: Some(reason.name()),
-                    ..file
-                }
+                File { row_groups, keep: Some(Vec::new()), rows: Some(Vec::new()), verdicts, ..file }
             }
             FileAnswer::Unreadable(error) => File { error: Some(error.to_string()), ..file },
             FileAnswer::Unexamined => file,

@@ -18,20 +18,25 @@ use crate::terminal::{self, Output};
 const MAX_FILES_IN_FULL: usize = 10;
 /// A longer list of rows, or of skipped row groups, is cut short. One of kept row groups never is.
 const MAX_RUNS: usize = 12;
+const UNREADABLE: &str = "unreadable, so keep all of it";
 
 pub(super) fn print(table: &Table, pruned: &Pruned, output: &mut Output) {
     let in_full = table.files().len() + table.unlisted().len() <= MAX_FILES_IN_FULL;
     for entry in table.entries() {
-        match entry.map(|file| (&table.files()[file], &pruned.verdicts[file].answer, pruned.files.footer(file))) {
-            Ok((file, FileAnswer::Verdicts(verdicts), Some(Ok(footer)))) => {
+        let (place, file) = match entry {
+            Ok(place) => (place, &table.files()[place]),
+            Err(unlisted) => {
+                output.line(format_args!("{}: {UNREADABLE}", unlisted.location));
+                continue;
+            }
+        };
+        match (pruned.ruled_out(place), &pruned.verdicts[place].answer, pruned.files.footer(place)) {
+            (_, FileAnswer::Verdicts(verdicts), Some(Ok(footer))) => {
                 print_file(file, footer, verdicts, in_full, output)
             }
-            Ok((file, &FileAnswer::RuledOut(reason), _)) if in_full => {
-                output.line(format_args!("{file}: skip unread: {}", why(reason, None)))
-            }
-            Ok((_, FileAnswer::RuledOut(_), _)) => {}
-            Ok((file, ..)) => output.line(format_args!("{file}: unreadable, so keep all of it")),
-            Err(unlisted) => output.line(format_args!("{}: unreadable, so keep all of it", unlisted.location)),
+            (Some(reason), ..) if in_full => output.line(format_args!("{file}: skip unread: {}", why(reason, None))),
+            (Some(_), ..) => {}
+            (None, ..) => output.line(format_args!("{file}: {UNREADABLE}")),
         }
     }
 

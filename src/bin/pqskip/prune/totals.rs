@@ -50,10 +50,10 @@ impl<'a> Totals<'a> {
     pub(super) fn of(pruned: &'a Pruned) -> Self {
         let mut totals = Self::default();
         for (file, verdicts) in pruned.verdicts.iter().enumerate() {
-            match (&verdicts.answer, pruned.files.footer(file)) {
-                (FileAnswer::Verdicts(verdicts), Some(Ok(footer))) => totals.add(footer, verdicts),
-                (&FileAnswer::RuledOut(reason), _) => {
-                    totals.add_unread(reason, pruned.files.entries()[file].size, pruned.row_counts(file));
+            match (pruned.ruled_out(file), &verdicts.answer, pruned.files.footer(file)) {
+                (_, FileAnswer::Verdicts(verdicts), Some(Ok(footer))) => totals.add(footer, verdicts),
+                (Some(reason), ..) => {
+                    totals.add_unread(reason, pruned.files.entries()[file].size, pruned.row_counts(file))
                 }
                 _ => {}
             }
