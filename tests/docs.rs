@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-const CODE: [&str; 5] = ["c", "cpp", "cmake", "java", "rust"];
+const CODE: [&str; 6] = ["c", "cpp", "cmake", "java", "python", "rust"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
@@ -47,6 +48,49 @@ fn each_block_of_code_is_an_excerpt_of_the_file_named_above_it() {
         }
     }
     assert!(excerpts > 10);
+}
+
+/// Whether `line` is what the manual has `shown`, in which `…` stands for any text.
+fn is_shown_as(line: &str, shown: &str) -> bool {
+    let pieces: Vec<_> = shown.split('…').map(regex::escape).collect();
+    regex::Regex::new(&format!("^{}$", pieces.join(".*"))).unwrap().is_match(line)
+}
+
+/// Each page starts afresh, with the samples, and with their table as `logs` too. Commands for a bucket are run by
+/// `tests/s3`.
+#[test]
+fn each_command_runs_and_prints_what_is_shown() {
+    let mut scripts = 0;
+    for (path, page) in pages() {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |script: &str| {
+            let script = format!("pqskip() {{ \"$PQSKIP\" \"$@\"; }}; exec 2>&1; {script}");
+            let mut shell = Command::new("bash");
+            shell.args(["-ec", &script]).current_dir(&folder).env("TZ", "UTC").env("ROOT", env!("CARGO_MANIFEST_DIR"));
+            let output = shell.env("PQSKIP", env!("CARGO_BIN_EXE_pqskip")).output().unwrap();
+            let printed = String::from_utf8(output.stdout).unwrap();
+            assert!(output.status.success(), "{path:?}: {script}\n{printed}");
+            printed
+        };
+        run(r#"mkdir samples; cp -r "$ROOT"/samples/{logs.parquet,table} samples; cp -r samples/table logs"#);
+
+        let mut printed: Option<String> = None;
+        for [between, block] in page.split("```").collect::<Vec<_>>().as_chunks().0 {
+            let (language, text) = block.split_once('\n').unwrap();
+            let script = text.replace("cargo run -q --", "pqskip").replace("cargo test", "");
+            if let Some(printed) = printed.take().filter(|_| language == "text" && between.trim().is_empty()) {
+                let is_printed = |shown: &str| printed.lines().any(|line| is_shown_as(line, shown));
+                assert!(text.lines().all(is_printed), "{path:?} shows\n{text}but it printed\n{printed}");
+            } else if language == "sh"
+                && script.lines().any(|line| line.starts_with("pqskip "))
+                && !text.contains("://")
+            {
+                printed = Some(run(&script));
+                scripts += 1;
+            }
+        }
+    }
+    assert!(scripts > 5);
 }
 
 #[test]
