@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.20...3.31)
 file(STRINGS Cargo.toml pqskip_version REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" pqskip_version "${pqskip_version}")
 project(pqskip VERSION ${pqskip_version} LANGUAGES C
-        DESCRIPTION "Tells a query engine which Parquet row groups cannot match a predicate")
+        DESCRIPTION "Tells a query engine which parts of Parquet files cannot match a predicate")
 
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" pqskip_is_top_level)
 option(PQSKIP_INSTALL "Add pqskip to the install rules" ${pqskip_is_top_level})

@@ -54,11 +54,13 @@ TEST_F(Sidecar, ServesEveryTextPredicate) {
         message.starts_with("kernel segf"),
         message.ends_with("worker"),
         message.like("%seg_ault%", pqskip::no_escape),
-        message.like("%segfault\\%%", '\\'),
         message.ilike("%SegFault%", pqskip::no_escape),
+        message.regex_search("seg?faul(t)"),
+        message.regex_match(".*SEGFAULT.*", pqskip::Case::Insensitive),
         message.requires_literal("in", pqskip::Pinned::Both, pqskip::Case::Insensitive),
     };
     for (const auto &search : searches) EXPECT_EQ(prune(search).kept(), (Groups{3, 7})) << &search - searches;
+    EXPECT_EQ(prune(message.like("%segfault\\%%", '\\')).kept(), Groups{7});
     EXPECT_EQ(prune(message.requires_literal("in")).kept(), sample::all);
 }
 
@@ -80,7 +82,7 @@ TEST_F(Sidecar, ListsItsColumns) {
     const auto columns = index.columns();
     ASSERT_EQ(columns.size(), 2u);
     EXPECT_EQ(columns[0].kind, IndexKind::Tokens);
-    EXPECT_EQ(columns[0].fpp, PQSKIP_DEFAULT_INDEX_FPP);
+    EXPECT_EQ(columns[0].fpp, pqskip::default_fpp(IndexKind::Tokens));
     EXPECT_EQ(columns[1].path, pqskip::Path{"message"});
     EXPECT_EQ(columns[1].leaf, sample::message);
     EXPECT_EQ(columns[1].fpp, 0.0001);

@@ -9,6 +9,12 @@
 
 using Groups = std::vector<size_t>;
 
+inline std::string project_file(const std::string &path) {
+    std::ostringstream out;
+    out << std::ifstream(PROJECT_DIR "/" + path, std::ios::binary).rdbuf();
+    return out.str();
+}
+
 namespace sample {
 
 constexpr size_t ts = 0, trace_id = 1, user_id = 2, message = 3;
@@ -21,11 +27,7 @@ inline const Groups all{0, 1, 2, 3, 4, 5, 6, 7};
 constexpr int64_t hour(int64_t row_group) { return 1735689600 + 3600 * row_group; }
 
 inline const std::string &bytes() {
-    static const std::string content = [] {
-        std::ostringstream out;
-        out << std::ifstream(SAMPLE_PATH, std::ios::binary).rdbuf();
-        return out.str();
-    }();
+    static const std::string content = project_file("samples/logs.parquet");
     return content;
 }
 

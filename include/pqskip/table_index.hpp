@@ -106,10 +106,12 @@ public:
 private:
     std::optional<IndexedFile> find(std::string_view name, uint64_t size, const pqskip_file_tags *tags) const {
         pqskip_indexed_file *found = nullptr;
-        // Whatever the cause of a failure, the file is pruned without the index.
-        pqskip_table_index_file(raw(), name.data(), name.size(), size, tags, tags == nullptr, &found, nullptr);
-        if (found == nullptr) return std::nullopt;
-        return IndexedFile(found);
+        pqskip_error *error = nullptr;
+        pqskip_table_index_file(raw(), name.data(), name.size(), size, tags, tags == nullptr, &found, &error);
+        if (found != nullptr) return IndexedFile(found);
+        const Error cause = detail::take_error(error);
+        if (cause.code() != PQSKIP_ERROR_OUT_OF_RANGE && cause.code() != PQSKIP_ERROR_INVALID_STATE) throw cause;
+        return std::nullopt;
     }
 };
 

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
-#include <numeric>
 
 #include "counting.hpp"
-#include "pruning.hpp"
+#include "kept_rows.hpp"
 
 namespace {
 
@@ -16,7 +15,6 @@ namespace compute = arrow::compute;
 
 constexpr const char *usage = R"(usage: arrow_scan FILE COLUMN in VALUE...     the rows that equal one of the values
        arrow_scan FILE COLUMN contains TEXT   the rows that hold the text
-       arrow_scan FILE COLUMN index           write a sidecar for substring searches
 )";
 
 /// One condition, as Arrow evaluates it and as pqskip prunes by it.
@@ -44,10 +42,6 @@ Query is_in(const arrow::Field &field, const std::vector<std::string> &texts) {
             pqskip::Column(field.name()).in(list)};
 }
 
-std::unique_ptr<parquet::arrow::FileReader> open_reader(const File &file) {
-    return unwrap(parquet::arrow::OpenFile(file, arrow::default_memory_pool()));
-}
-
 std::shared_ptr<arrow::Field> find_field(const std::string &path, const std::string &column) {
     std::shared_ptr<arrow::Schema> schema;
     PARQUET_THROW_NOT_OK(open_reader(unwrap(arrow::fs::LocalFileSystem().OpenInputFile(path)))->GetSchema(&schema));
@@ -55,9 +49,27 @@ std::shared_ptr<arrow::Field> find_field(const std::string &path, const std::str
     return schema->GetFieldByName(column);
 }
 
+/// The rows of a file that may match, by its own evidence and by its table's index if that covers it.
+std::shared_ptr<arrow::Table> read_kept(arrow::fs::FileSystem &fs, const std::filesystem::path &path, const File &file,
+                                        const pqskip::Predicate &predicate, std::vector<std::string> &warnings) {
+    const IndexOfFolder table(fs, path.parent_path());
+    const auto read = table.reader([&](uint64_t) { return file; });
+    const auto metadata = parquet::ReadMetaData(file);
+    const auto footer = read_footer(file, *metadata);
+    const std::string name = table.place.prefix + path.filename().string();
+    const auto indexed =
+        table.index ? table.index->file(name, footer.file_size(), local_file(path).tags()) : std::nullopt;
+
+    pqskip::Request request(predicate);
+    if (indexed) request.indexed_file(*indexed);
+    const auto verdicts = pqskip::prune(footer, request).run(read);
+    warnings = verdicts.warnings();
+    return read_rows(file, metadata, footer, verdicts.rows(), indexed, read);
+}
+
 struct Scan {
     std::shared_ptr<arrow::Table> rows;
-    size_t row_groups;
+    int64_t rows_read;
     int64_t bytes;
     std::chrono::duration<double, std::milli> time;
     std::vector<std::string> warnings;
@@ -67,27 +79,14 @@ struct Scan {
 Scan scan(const std::string &path, const Query &query, bool pruned) {
     const auto start = std::chrono::steady_clock::now();
     CountingFileSystem fs;
-    const auto info = unwrap(fs.GetFileInfo(path));
     const File file = unwrap(fs.OpenInputFile(path));
-    const auto reader = open_reader(file);
-
-    std::vector<int> row_groups(reader->num_row_groups());
-    std::iota(row_groups.begin(), row_groups.end(), 0);
     std::vector<std::string> warnings;
-    if (pruned) {
-        const auto verdicts = prune(fs, info, file, query.predicate);
-        row_groups = verdicts.kept<int>();
-        warnings = verdicts.warnings();
-    }
-    const auto batches = unwrap(reader->GetRecordBatchReader(row_groups));
+    const auto read =
+        pruned ? read_kept(fs, path, file, query.predicate, warnings) : unwrap(open_reader(file)->ReadTable());
 
-    arrow::RecordBatchVector matches;
-    while (const auto batch = unwrap(batches->Next())) {
-        const auto values = batch->GetColumnByName(query.column);
-        const auto mask = unwrap(compute::CallFunction(query.function, {values}, query.options.get()));
-        matches.push_back(unwrap(compute::Filter(batch, mask)).record_batch());
-    }
-    return {unwrap(arrow::Table::FromRecordBatches(batches->schema(), matches)), row_groups.size(), fs.bytes_read(),
+    const auto values = read->GetColumnByName(query.column);
+    const auto mask = unwrap(compute::CallFunction(query.function, {values}, query.options.get()));
+    return {unwrap(compute::Filter(read, mask)).table(), read->num_rows(), fs.bytes_read(),
             std::chrono::steady_clock::now() - start, warnings};
 }
 
@@ -99,8 +98,9 @@ std::shared_ptr<arrow::Table> report(const std::string &path, const Query &query
     const Scan &median = scans[scans.size() / 2];
 
     for (const std::string &warning : median.warnings) std::fprintf(stderr, "warning: %s\n", warning.c_str());
-    std::printf("%s pqskip: rows=%jd row_groups=%zu bytes=%jd ms=%.2f\n", pruned ? "with" : "without",
-                intmax_t{median.rows->num_rows()}, median.row_groups, intmax_t{median.bytes}, median.time.count());
+    std::printf("%s pqskip: rows=%jd kept=%jd bytes=%jd ms=%.2f\n", pruned ? "with" : "without",
+                intmax_t{median.rows->num_rows()}, intmax_t{median.rows_read}, intmax_t{median.bytes},
+                median.time.count());
     return median.rows;
 }
 
@@ -111,22 +111,6 @@ void compare(const std::string &path, const Query &query) {
     std::puts("the rows are the same");
 }
 
-void write_index(const std::string &path, const std::string &column) {
-    arrow::fs::LocalFileSystem fs;
-    const auto info = unwrap(fs.GetFileInfo(path));
-    const auto index = build_index(info, unwrap(fs.OpenInputFile(path)), column);
-    if (unwrap(fs.GetFileInfo(path)) != info) throw std::runtime_error("the file changed while it was being read");
-
-    // A reader must never meet half a sidecar.
-    const std::string sidecar = pqskip::sidecar_path(path), draft = sidecar + ".tmp";
-    PARQUET_THROW_NOT_OK(fs.CreateDir(std::filesystem::path(sidecar).parent_path().string()));
-    const auto out = unwrap(fs.OpenOutputStream(draft));
-    PARQUET_THROW_NOT_OK(out->Write(index.view()));
-    PARQUET_THROW_NOT_OK(out->Close());
-    PARQUET_THROW_NOT_OK(fs.Move(draft, sidecar));
-    std::printf("wrote %zu bytes to %s\n", index.size(), sidecar.c_str());
-}
-
 /// Returns false if the arguments make no command.
 bool run(const std::string &path, const std::string &column, std::string_view verb,
          const std::vector<std::string> &values) {
@@ -135,8 +119,6 @@ bool run(const std::string &path, const std::string &column, std::string_view ve
         compare(path, is_in(*find_field(path, column), values));
     } else if (verb == "contains" && values.size() == 1) {
         compare(path, contains(find_field(path, column)->name(), values[0]));
-    } else if (verb == "index" && values.empty()) {
-        write_index(path, column);
     } else {
         return false;
     }
