@@ -44,7 +44,10 @@ fn unclosed_miscounted_and_failed_chunks_are_kept() {
     let verdicts = table.prune(&sidecar, &equal("x", 99));
     assert_eq!(verdicts.row_groups()[0].reason(), Reason::Index);
     for verdict in &verdicts.row_groups()[1..] {
-        assert_eq!((verdict.reason(), verdict.detail()), (Reason::NoFilter, Some("this chunk is not indexed")));
+        assert_eq!(
+            (verdict.reason(), verdict.detail()),
+            (Reason::NoFilter, Some("column x: this chunk is not indexed"))
+        );
     }
 }
 

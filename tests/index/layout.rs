@@ -1,7 +1,6 @@
 //! What a sidecar costs: its size, its rate, and the reads of a lookup.
 
 use pqskip::index::IndexKind;
-use pqskip::sbbf::Sbbf;
 
 use crate::support::{TAGS, Table, equal, i64s, one_of, prune};
 
@@ -12,18 +11,26 @@ fn table_of(counts: &[i64]) -> Table {
 }
 
 #[test]
-fn counts_that_differ_a_thousandfold_take_at_most_1_3_times_their_separate_filters() {
-    let mixes = [[vec![50_000], vec![50; 39]].concat(), [33_000, 33].repeat(3), vec![20, 200, 2_000, 20_000]];
+fn a_key_takes_under_23_bits_at_one_in_a_million_however_the_counts_differ() {
+    let mixes = [[vec![30_000], vec![30; 39]].concat(), [11_000, 11].repeat(3), vec![20, 200, 2_000, 20_000]];
     for counts in mixes {
         let table = table_of(&counts);
-        let sidecar = table.index(&[(0, IndexKind::Bloom)], 0.001);
-        let separate: usize = counts.iter().map(|&count| Sbbf::bytes_for(count as u64, 0.001).unwrap()).sum();
-        assert!(sidecar.len() * 10 <= separate * 13, "{} bytes against {separate} for {counts:?}", sidecar.len());
+        let sidecar = table.index(&[(0, IndexKind::Bloom)], 1e-6);
+        assert!(sidecar.len() as i64 * 8 < 23 * counts.iter().sum::<i64>(), "{} bytes for {counts:?}", sidecar.len());
         for (group, &count) in counts.iter().enumerate() {
             let last = ((group as i64) << 32) + 2 * (count - 1);
             assert!(table.kept(&sidecar, &equal("x", last)).contains(&group));
         }
     }
+}
+
+#[test]
+fn a_key_that_is_everywhere_is_stored_once() {
+    let table = Table::new("optional int64 x;", vec![vec![i64s(0..500)]; 40]);
+    let sidecar = table.index(&[(0, IndexKind::Bloom)], 1e-6);
+    assert!(sidecar.len() < 500 * 6, "{}", sidecar.len());
+    assert_eq!(table.kept(&sidecar, &equal("x", 499)).len(), 40);
+    assert_eq!(table.kept(&sidecar, &equal("x", 500)), [0; 0]);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn each_kind_serves_its_predicates() {
         (like(r"%\%\_done"), [all, &[1], &[1]]),
         (Predicate::ilike("x", "%SEGFAULT%", None), [all, all, &[1]]),
         (Predicate::ilike("x", "%CAFÉ", None), [all, all, &[2]]),
-        (Predicate::starts_with("x", "GET /"), [all, &[0], &[0, 2]]),
+        (Predicate::starts_with("x", "GET /"), [all, &[0], &[0]]),
         (Predicate::ends_with("x", "-3"), [all, &[1], all]),
         (Predicate::contains("x", "GET"), [all, all, &[0, 2]]),
         (Predicate::requires_literal("x", "KERNEL", Pins::BOTH, true), [all, &[1], &[1]]),
@@ -61,7 +61,7 @@ fn a_pattern_that_cannot_prune_says_what_would_help() {
         (Tokens, Predicate::contains("x", "segfault"), "needs a substrings index"),
         (Substrings, Predicate::has_token("x", "in"), "needs a tokens index"),
         (Bloom, Predicate::has_token("x", "kernel"), "needs a tokens or substrings index"),
-        (Substrings, Predicate::contains("x", "ab"), "three ASCII letters or digits in a row"),
+        (Substrings, Predicate::contains("x", "ab"), "3 characters in a row"),
         (Substrings, Predicate::like("x", r"%seg\fault%", Some('\\')), "engines differ"),
         (Tokens, equal("x", "--"), "a bloom index"),
     ] {
@@ -72,14 +72,13 @@ fn a_pattern_that_cannot_prune_says_what_would_help() {
 }
 
 #[test]
-fn ilike_keeps_exactly_the_chunks_with_a_letter_that_folds_to_ascii() {
-    let letters = folding_letters();
-    assert_eq!(letters.len(), 20);
-    let table = Table::of_text(letters.iter().chain(&['é', 'Σ', '本']).map(|letter| texts([format!("a{letter}b")])));
+fn ilike_keeps_the_letters_that_fold_to_its_own_and_those_that_it_does_not_know() {
+    // No version of Unicode has given U+0378 a meaning yet.
+    let table = Table::of_text(['ß', 'é', 'ẞ', 'ſ', '本', '\u{378}'].map(|letter| texts([format!("a{letter}b")])));
     for kind in [Tokens, Substrings] {
         let sidecar = table.index(&[(0, kind)], EXACT);
-        assert_eq!(table.kept(&sidecar, &Predicate::ilike("x", "% assb %", None)), Vec::from_iter(0..20));
-        assert_eq!(table.kept(&sidecar, &Predicate::like("x", "% assb %", None)), [0; 0]);
+        assert_eq!(table.kept(&sidecar, &Predicate::ilike("x", "ASSB", None)), [0, 2, 5]);
+        assert_eq!(table.kept(&sidecar, &Predicate::like("x", "% absent %", None)), [0; 0]);
     }
 }
 

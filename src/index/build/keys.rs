@@ -57,13 +57,12 @@ impl ChunkKeys {
         rates: &[(Content, f64)],
     ) -> Self {
         let lanes = rates.iter().map(|&(content, rate)| Lane { content, rate, granules: Vec::new(), open: None });
-        let has = |content| rates.iter().any(|&(wanted, _)| wanted == content);
         let text: Vec<_> = lanes.clone().filter(|lane| lane.content.analyzer().is_some()).collect();
         Self {
+            text: (!text.is_empty()).then(|| (pool.take_collector(kinds_of(&text)), text)),
             packer: Packer { pool, leaf, slots: Vec::new(), sorter: Sorter::default() },
             domain,
             values: lanes.clone().find(|lane| lane.content == Content::Values).map(|lane| (HashBag::new(), lane)),
-            text: (!text.is_empty()).then(|| (KeyCollector::new(has(Content::Tokens), has(Content::Trigrams)), text)),
             text_bytes: 0,
             has_unknown_case: false,
             chunk_values: chunk.value_count.unwrap_or(0),
@@ -105,9 +104,14 @@ impl ChunkKeys {
         self.text.iter_mut().flat_map(|(_, lanes)| lanes).try_for_each(|lane| lane.end_granule(granule))
     }
 
+    /// Call it after the last granule has ended.
     pub(super) fn into_granules(self) -> impl Iterator<Item = (Content, Vec<(Granule, Payload)>)> {
-        let lanes = self.values.map(|(_, lane)| lane).into_iter().chain(self.text.into_iter().flat_map(|text| text.1));
-        lanes.map(|lane| (lane.content, lane.granules))
+        let mut lanes = Vec::from_iter(self.values.map(|(_, lane)| lane));
+        if let Some((collector, text)) = self.text {
+            self.packer.pool.return_collector(kinds_of(&text), collector);
+            lanes.extend(text);
+        }
+        lanes.into_iter().map(|lane| (lane.content, lane.granules))
     }
 
     /// `growth` is how many times these keys the granule is likely to get.
@@ -123,6 +127,12 @@ impl ChunkKeys {
             self.packer.give_to_pool(lane)
         })
     }
+}
+
+/// Whether they have tokens, and substrings.
+fn kinds_of(text: &[Lane]) -> (bool, bool) {
+    let has = |content| text.iter().any(|lane| lane.content == content);
+    (has(Content::Tokens), has(Content::Trigrams))
 }
 
 impl Packer {

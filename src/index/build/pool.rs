@@ -12,6 +12,7 @@ use crate::index::catalog::{Granule, Section};
 use crate::index::coding::{SlotList, Universe};
 use crate::index::kind::Content;
 use crate::index::write::{KeyInputs, KeyMerge, Layout, Progress};
+use crate::text::KeyCollector;
 use crate::{Result, limits, memory};
 
 /// The source from which a segment's writer reads back what was spilled.
@@ -46,6 +47,8 @@ pub(crate) struct Pool {
     /// It changes only under the lock.
     held_bytes: AtomicU64,
     state: Mutex<State>,
+    /// Empty ones, by whether they gather tokens and substrings. To make one takes as long as a small chunk does.
+    collectors: Mutex<Vec<((bool, bool), KeyCollector)>>,
 }
 
 #[derive(Default)]
@@ -62,6 +65,16 @@ impl Pool {
     /// A number for the lists of a new granule.
     pub(super) fn new_granule(&self) -> u64 {
         self.granules.fetch_add(1, Ordering::Relaxed)
+    }
+
+    pub(super) fn take_collector(&self, kinds: (bool, bool)) -> KeyCollector {
+        let mut spare = self.collectors.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = spare.iter().position(|(spare, _)| *spare == kinds);
+        found.map_or_else(|| KeyCollector::new(kinds.0, kinds.1), |found| spare.swap_remove(found).1)
+    }
+
+    pub(super) fn return_collector(&self, kinds: (bool, bool), collector: KeyCollector) {
+        self.collectors.lock().unwrap_or_else(PoisonError::into_inner).push((kinds, collector));
     }
 
     pub(super) fn add(&self, list: PooledList) -> Result<()> {

@@ -11,7 +11,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use self::plan::{Probe, SectionKey, address};
-use super::asked::NOT_INDEXED;
+use super::asked::{NOT_INDEXED, alternatives_of};
+use super::frame::segment_name;
 use super::kind::Content;
 use super::legacy::{Blocks, Directory};
 use super::read::{IndexedFile, PartPlace};
@@ -74,7 +75,7 @@ impl Lookup {
                 true => keys.advance(inbox, source, section, &mut self.room),
                 false => bounds.advance(inbox, opened, key.1),
             };
-            is_done.map_err(|error| *failure = Some(error)) == Ok(false)
+            is_done.map_err(|error| *failure = Some(in_segment(error, source))) == Ok(false)
         });
         let mut is_done = unread.is_empty();
         for (_, blocks) in self.filters.values_mut() {
@@ -85,24 +86,6 @@ impl Lookup {
             }
         }
         is_done
-    }
-
-    /// What went wrong, once for each cause.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        let of_probes = self
-            .probes
-            .iter()
-            .filter_map(|(key, probe)| Some((probe.opened.source_of(key.1), probe.failure.as_ref()?)));
-        let of_filters =
-            self.filters.values().filter_map(|(directory, blocks)| Some((directory.source, blocks.as_ref().err()?)));
-        let mut failures: Vec<_> = of_probes.chain(of_filters).collect();
-        failures.sort_by_key(|&(source, error)| (source, error.message()));
-        failures.dedup_by_key(|&mut (source, _)| source);
-        let warning = |(source, error)| match super::frame::segment_name(source) {
-            Some(name) => format!("the index's segment {name} is ignored: {error}"),
-            None => format!("the sidecar index is ignored: {error}"),
-        };
-        failures.into_iter().map(warning).collect()
     }
 
     /// Which of a file's `rows` may pass a test that was [asked](Self::ask), once all has been read.
@@ -127,6 +110,13 @@ impl Lookup {
                 _ => "a bounds index of the column would help",
             }),
         }
+    }
+}
+
+fn in_segment(error: Error, source: u64) -> Error {
+    match segment_name(source) {
+        Some(name) => error.context(name),
+        None => error,
     }
 }
 
@@ -162,7 +152,7 @@ impl<'a> Question<'a> {
         // Finding the alternatives of a list takes work, which only an index of text is worth.
         Content::TEXT.into_iter().find_map(|content| self.file.part(self.leaf, content))?;
         let mut kept: Option<RowSet> = None;
-        for (alternative, needs) in super::asked::alternatives_of(test).iter().enumerate() {
+        for (alternative, needs) in alternatives_of(test).iter().enumerate() {
             let by_section = Content::TEXT.map(|content| self.by_keys(content, test, alternative, needs.ignore_case));
             let rows = by_section.into_iter().fold(None, both)?;
             kept = Some(kept.map(|kept| kept.union(&rows)).unwrap_or(rows));

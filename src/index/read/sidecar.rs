@@ -130,11 +130,6 @@ impl Index {
         self.file(footer.file_size(), Some(footer), tags).map(|_| ())
     }
 
-    /// Whether it knows too little of its file to be used without the footer.
-    pub(crate) fn needs_footer(&self) -> bool {
-        matches!(self.0, Format::First { .. })
-    }
-
     /// Its file, if that still has this size, footer and tags.
     pub(crate) fn file(&self, size: u64, footer: Option<&Footer>, tags: Option<&FileTags>) -> Result<IndexedFile> {
         let file = match &self.0 {

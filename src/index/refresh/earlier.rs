@@ -58,7 +58,8 @@ impl Earlier {
             carried.parts.extend(kind.contents().iter().filter(|_| stays).map(|&content| (leaf, content)));
             !stays
         });
-        carried.is_rebound = !self.is_same_version && !carried.parts.is_empty();
+        let has_changed = |&(leaf, kind): &(usize, IndexKind)| self.has(leaf, kind, wanted[&(leaf, kind)]);
+        carried.is_rebound = !self.is_same_version && !carried.parts.is_empty() && !wanted.keys().any(has_changed);
         // No hash vouches for the pages of the other leaves, so a copy's are found again.
         carried.parts.extend((self.is_same_version && self.has_pages).then_some((0, Content::Pages)));
         Carried { leaves: unchanged, ..carried }
