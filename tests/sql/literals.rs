@@ -208,6 +208,12 @@ fn a_long_fraction_may_be_a_double() {
 }
 
 #[test]
+fn a_string_may_hold_spark_s_escapes() {
+    let table = Table::new([("c", Arc::new(BinaryArray::from(vec![&b"a\tb"[..], br"a\tb", b"atb"])))]);
+    table.assert_keeps(&[(r"c = 'a\tb'", &[0, 1]), (r"starts_with(c, 'a\t')", &[0, 1])]);
+}
+
+#[test]
 fn a_string_may_hold_a_blob_s_escapes() {
     let table = Table::new([("c", Arc::new(BinaryArray::from(vec![&b"\xaa\x82z"[..], br"\xAA\x82z", b"z"])))]);
     table.assert_keeps(&[(r"c = '\xAA\x82z'", &[0, 1])]);

@@ -6,6 +6,7 @@
 mod calls;
 pub(super) mod condition;
 mod dialect;
+mod escapes;
 pub(super) mod literal;
 mod lower;
 mod names;

@@ -2,6 +2,7 @@
 
 use super::Literal;
 use super::condition::{Check, Form, Scope, Text};
+use super::escapes::as_spark_reads;
 use crate::host::Failure;
 use crate::predicate::{Column, Comparison, Predicate};
 
@@ -27,7 +28,14 @@ pub(super) fn required(predicate: Predicate) -> crate::Result<Predicate> {
 }
 
 pub(super) fn test(column: &Column, text: &Text) -> crate::Result<Predicate> {
-    test_with(column, text.form, &text.pattern, text.ignore_case)
+    let reading = |pattern: &str| test_with(column, text.form, pattern, text.ignore_case);
+    match as_spark_reads(&text.pattern) {
+        // An expression is taken as the engine's matcher gets it. Else no escaped dot could be required.
+        Some(other) if !matches!(text.form, Form::Regex { .. }) => {
+            Predicate::any_reading([reading(&text.pattern)?, reading(&other)?])
+        }
+        _ => reading(&text.pattern),
+    }
 }
 
 /// A test of `lower(column)` or `upper(column)`. It can be true only where the column passes in some case.

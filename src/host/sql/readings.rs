@@ -128,6 +128,7 @@ impl<'a> Readings<'a> {
         let readings = [
             Some(Scalar::string(text)),
             text.contains('\\').then(|| literal::blob(text)).flatten().map(Scalar::string),
+            super::escapes::as_spark_reads(text).map(Scalar::string),
             number,
             literal::boolean(text).map(Scalar::from),
             Moment::parse(text).map(|moment| self.moment(moment, Written::Quoted)),
