@@ -53,7 +53,7 @@ fn every_layout_gives_the_matching_rows_in_order() {
             total += rows;
         }
         if round % 2 == 1 {
-            assert_eq!(folder.run(&["index", "t", "--bloom", "key"]).status, Some(0));
+            assert_eq!(folder.run(&["index", "t", "--bloom", "key", "--bounds", "id"]).status, Some(0));
         }
         let [a, b, c] = [(); 3].map(|()| random.random_range(0..total));
         let cases: [(String, &dyn Fn(i64) -> bool); 6] = [
@@ -93,6 +93,18 @@ fn only_kept_pages_are_read_and_a_dictionary_only_if_they_need_it() {
     assert_eq!(ids, [77_777]);
     // A page is a hundredth, and each of the three large dictionaries a twentieth.
     assert!(bytes < size / 40, "{bytes} of {size}");
+}
+
+#[test]
+fn an_index_locates_the_pages_of_a_file_that_does_not() {
+    for path in ["t", "t/0.parquet"] {
+        let folder = Folder::new();
+        let size = one_large_file(&folder, without_page_index);
+        assert_eq!(folder.run(&["index", path, "--bloom", "key"]).status, Some(0));
+        let (ids, bytes) = ids_and_bytes(&folder.search(&format!("key = '{}'", key(77_777)), &Options::default()));
+        assert_eq!(ids, [77_777]);
+        assert!(bytes < size / 10, "{path}: {bytes} of {size}");
+    }
 }
 
 #[test]

@@ -9,13 +9,16 @@ mod columns;
 mod conform;
 pub mod export;
 mod folders;
-mod plan;
+mod locate;
+mod piece;
 mod reader;
 mod rows;
 mod scan;
+mod search;
 mod stored;
 mod types;
 mod workers;
 
-pub use plan::{Options, Search, Unreadable};
+pub use piece::Unreadable;
 pub use rows::{Found, Rows};
+pub use search::{Options, Search};

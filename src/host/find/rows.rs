@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 
 use arrow_array::RecordBatch;
 
-use super::plan::{Piece, Search, Unreadable};
+use super::piece::{Piece, Unreadable};
 use super::reader::OpenGroup;
 use super::scan::{Scan, Stop};
+use super::search::Search;
 use super::stored::StoredColumn;
 use super::workers::{Outlet, Tasks, Workers};
 use crate::error::error;
@@ -121,7 +122,7 @@ impl Iterator for Rows {
 
 fn start(search: &Search) -> Result<Workers<Reading>, Failure> {
     let pieces = search.pieces();
-    let threads = if pieces.iter().any(|piece| search.table().files()[piece.file].object.location.is_remote()) {
+    let threads = if pieces.iter().any(|piece| search.table().files()[piece.file.place].object.location.is_remote()) {
         REMOTE_THREADS
     } else if pieces.len() > 1 {
         thread::available_parallelism().map_or(1, NonZero::get)
@@ -151,7 +152,7 @@ impl Tasks for Reading {
     fn run(&self, number: usize, outlet: &Outlet<'_, Self::Item>) {
         let piece = &self.search.pieces()[number];
         if let Err(stop) = self.read(piece, outlet) {
-            _ = outlet.send((piece.file, Err(stop)));
+            _ = outlet.send((piece.file.place, Err(stop)));
         }
     }
 }
@@ -159,13 +160,13 @@ impl Tasks for Reading {
 impl Reading {
     fn read(&self, piece: &Piece, outlet: &Outlet<'_, <Self as Tasks>::Item>) -> Result<(), Stop> {
         let (table, columns) = (self.search.table(), self.search.columns());
-        let (file, group) = (&table.files()[piece.file], piece.footer.row_group(piece.row_group)?);
+        let (file, group) = (&table.files()[piece.file.place], piece.file.footer.row_group(piece.row_group)?);
         limits::check("the number of rows in a row group", group.row_count(), MAX_ROW_GROUP_ROWS)?;
         let check = || outlet.check_open().and_then(|()| table.store().check_cancelled());
-        let scan = Scan { columns, sources: columns.sources(piece.file, &file.constants), check: &check };
+        let scan = Scan { columns, sources: columns.sources(piece.file.place, &file.constants), check: &check };
         let reader = table.store().open(&file.object).map_err(|cause| error!(ReadFailed, "{cause}"))?;
         let mut open = OpenGroup { file: reader, group, located: Vec::new() };
-        let locate = |columns: &[&StoredColumn]| self.search.locate(piece, columns);
+        let locate = |columns: &[&StoredColumn]| piece.locate(table, columns);
 
         let is_whole = piece.rows.row_count() == group.row_count();
         if !is_whole {
@@ -180,7 +181,7 @@ impl Reading {
         }
         scan.emit(&open, &matches, &mut |batch| {
             self.sent.fetch_add(batch.num_rows() as u64, Ordering::Relaxed);
-            outlet.send((piece.file, Ok(batch)))
+            outlet.send((piece.file.place, Ok(batch)))
         })
     }
 }
