@@ -1,0 +1,17 @@
+"""The `pqskip` command."""
+
+import signal
+import sys
+
+from pqskip import _native
+
+
+def main() -> int:
+    # Python's handler only sets a flag, which the command would never look at.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.run_command(["pqskip", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
