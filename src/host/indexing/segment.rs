@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
@@ -81,8 +81,12 @@ impl<'a> Segment<'a> {
         progress: &Progress<'_>,
     ) -> Result<Added, Unwritten> {
         let store = self.table.store();
-        let make_room =
-            || self.builder.spill(key_bytes)?.map_or(Ok(()), |spill| self.scratch.write(&spill.bytes, spill.offset));
+        // The other threads wait for a spill, or they would fill the memory faster than it empties it.
+        let spilling = Mutex::new(());
+        let make_room = || {
+            let _turn = spilling.lock().unwrap_or_else(PoisonError::into_inner);
+            self.builder.spill(key_bytes)?.map_or(Ok(()), |spill| self.scratch.write(&spill.bytes, spill.offset))
+        };
         let feeder = Feeder { store, segment: &self.builder, findings, make_room: &make_room };
         let is_stopped = || self.scratch.failure.get().is_some() || store.check_cancelled().is_err();
         let add = |(place, file): (usize, &&DataFile)| {
