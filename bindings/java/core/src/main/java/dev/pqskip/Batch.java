@@ -1,5 +1,8 @@
 package dev.pqskip;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -15,6 +18,8 @@ final class Batch {
     /** Values with an array each are gathered in pieces that stay in the processor's first cache. */
     private static final int PIECE_VALUES = 512;
     private static final int PIECE_BYTES = 16 << 10;
+    private static final int KEY_BYTES = 48;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     byte[] data;
     int[] starts;
@@ -114,12 +119,26 @@ final class Batch {
             if (value.length >= RUN_BYTES || value.length > data.length - used) {
                 return i;
             }
-            System.arraycopy(value, 0, data, used, value.length);
+            copy(value, data, used);
             starts[i] = used;
             used += value.length;
             ends[i] = used;
         }
         return most;
+    }
+
+    /** A key's length is as good as random, so it is copied in overlapping words, with no branch on its length. */
+    private static void copy(byte[] value, byte[] destination, int start) {
+        int last = value.length - Long.BYTES;
+        if (last < 0 || value.length > KEY_BYTES) {
+            System.arraycopy(value, 0, destination, start, value.length);
+            return;
+        }
+        for (int word = 0; word < KEY_BYTES; word += Long.BYTES) {
+            int past = word - last;
+            int at = last + (past & past >> 31); // The lesser of word and last.
+            WORDS.set(destination, start + at, (long) WORDS.get(value, at));
+        }
     }
 
     /** A null among {@code buffers} stands for {@link #data}. */
