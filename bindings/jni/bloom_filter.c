@@ -182,11 +182,8 @@ NATIVE(jlong, bloomTake, jlong decoder) {
 }
 
 NATIVE(jboolean, bloomCheckScalar, jlong filter, jlong footer, jint leaf, jlongArray cells, jbyteArray data) {
-    COPY_LONGS(packed, cells);
-    COPY(bytes, data);
-    pqskip_scalar *value = unpack_scalar(env, packed, bytes, 0);
+    SCALAR(value, cells, data);
     uint8_t present = 1;
     TRY(pqskip_sbbf_check_scalar, pointer(filter), pointer(footer), (size_t)leaf, value, &present);
-    pqskip_scalar_free(value);
     return present;
 }

@@ -14,6 +14,14 @@ NATIVE(void, listingAdd, jlong listing, jbyteArray name, jlong size, jlong tags,
     TRY(pqskip_listing_add, pointer(listing), chars(text), text.length, (uint64_t)size, pointer(tags), sidecar);
 }
 
+NATIVE(void, listingSetConstants, jlong listing, jint file, jlong constants) {
+    TRY(pqskip_listing_set_constants, pointer(listing), (size_t)file, pointer(constants));
+}
+
+NATIVE(void, listingUseIndex, jlong listing, jlong index, jboolean ignore_tags) {
+    TRY(pqskip_listing_use_index, pointer(listing), pointer(index), "", 0, ignore_tags);
+}
+
 NATIVE(void, listingFree, jlong listing) { pqskip_listing_free(pointer(listing)); }
 
 // The cache is copied, since decoding it takes too long for a pin.

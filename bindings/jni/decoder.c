@@ -31,6 +31,20 @@ NATIVE(jlong, tagsNew, jlong mtime_ms, jbyteArray etag) {
     return address_of(tags);
 }
 
+NATIVE(jbyteArray, tagsOfLocalFile, jlong inode, jlong modified_us, jlong changed_us, jlongArray cells) {
+    pqskip_file_tags *tags = GET(pqskip_file_tags *, pqskip_file_tags_of_local_file, (uint64_t)inode, modified_us, changed_us);
+    int64_t mtime_ms = 0;
+    pqskip_slice etag;
+    jbyteArray text = TRY(pqskip_file_tags_get, tags, &mtime_ms, NULL, &etag) ? to_byte_array(env, etag) : NULL;
+    store_cell(env, cells, mtime_ms);
+    pqskip_file_tags_free(tags);
+    return text;
+}
+
+NATIVE(jlong, localFileSettlesIn, jlong changed_us, jlong now_us) {
+    return (jlong)GET(uint64_t, pqskip_local_file_settles_in, changed_us, now_us);
+}
+
 NATIVE(void, tagsFree, jlong tags) { pqskip_file_tags_free(pointer(tags)); }
 
 NATIVE(jlongArray, decoderDecode, jlong decoder) {
@@ -39,7 +53,7 @@ NATIVE(jlongArray, decoderDecode, jlong decoder) {
     const pqskip_range *ranges;
     size_t count;
     bool decoded = TRY(pqskip_decoder_decode, pointer(decoder), &step, &ranges, &count);
-    return decoded ? to_long_array(env, (const jlong *)ranges, 3 * count) : NULL;
+    return decoded && step != PQSKIP_STEP_FINISHED ? to_long_array(env, (const jlong *)ranges, 3 * count) : NULL;
 }
 
 static pqskip_range range_of(jlong source, jlong offset, jlong length) {

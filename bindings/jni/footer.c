@@ -38,24 +38,7 @@ typedef struct {
     size_t leaf;
 } place;
 
-static pqskip_status of_leaf(const void *subject, int32_t property, int64_t *value, uint8_t *is_set,
-                             pqskip_error **error) {
-    const place *at = subject;
-    return pqskip_footer_leaf_get(at->footer, at->leaf, property, value, is_set, error);
-}
-
-NATIVE(jlongArray, footerLeaf, jlong footer, jint leaf) {
-    place at = {pointer(footer), 0, (size_t)leaf};
-    return PROPERTIES(of_leaf, &at, LEAF_PROPERTIES);
-}
-
-NATIVE(jobjectArray, footerLeafPath, jlong footer, jint leaf, jboolean as_column) {
-    pqskip_slice parts[PQSKIP_MAX_PATH_PARTS];
-    size_t count;
-    bool found = TRY((as_column ? pqskip_footer_leaf_column_path : pqskip_footer_leaf_path), pointer(footer),
-                     (size_t)leaf, parts, PQSKIP_MAX_PATH_PARTS, &count);
-    return found ? to_byte_arrays(env, parts, count) : NULL;
-}
+NATIVE(jlong, footerSchema, jlong footer) { return address_of(GET(pqskip_schema *, pqskip_footer_schema, pointer(footer))); }
 
 // A missing column is -1, not an exception.
 NATIVE(jint, footerFindLeaf, jlong footer, jlong column) {

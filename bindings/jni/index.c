@@ -1,5 +1,7 @@
 // The natives of Index, IndexBuilder and ChunkBuilder.
 
+#include <stdlib.h>
+
 #include "shim.h"
 
 NATIVE(jbyteArray, sidecarPath, jbyteArray file, jbyteArray index_dir) {
@@ -30,9 +32,7 @@ NATIVE(jbyteArray, indexStaleness, jlong index, jlong footer, jlong tags) {
         succeeded(env, status, &error);
         return NULL;
     }
-    jbyteArray difference = to_byte_array(env, slice_of(pqskip_error_message(error)));
-    pqskip_error_free(error);
-    return difference;
+    return drain_error(env, error);
 }
 
 NATIVE(jint, indexColumnCount, jlong index) {
@@ -72,6 +72,15 @@ NATIVE(jobjectArray, indexColumnPath, jlong index, jint column) {
     return found ? to_byte_arrays(env, parts, count) : NULL;
 }
 
+NATIVE(jlong, indexWantedColumns, jlong index) {
+    return address_of(GET(pqskip_wanted_columns *, pqskip_index_wanted_columns, pointer(index)));
+}
+
+NATIVE(void, indexRecognize, jbyteArray head) {
+    COPY(bytes, head);
+    TRY(pqskip_index_recognize, bytes.data, bytes.length);
+}
+
 NATIVE(void, indexFree, jlong index) { pqskip_index_free(pointer(index)); }
 
 NATIVE(jlong, builderNew, jlong footer, jlong tags) {
@@ -88,6 +97,32 @@ NATIVE(jlong, builderOpenChunk, jlong builder, jint row_group, jint leaf) {
     pqskip_chunk_builder *chunk = NULL;
     TRY(pqskip_index_builder_open_chunk, pointer(builder), (size_t)row_group, (size_t)leaf, &chunk);
     return address_of(chunk);
+}
+
+NATIVE(jlongArray, builderLeavesToRead, jlong builder, jint leaf_count) {
+    size_t *leaves = allocate(env, (size_t)leaf_count, sizeof *leaves);
+    size_t count = GET(size_t, pqskip_index_builder_leaves_to_read, pointer(builder), leaves, (size_t)leaf_count);
+    jlongArray array = has_thrown(env) ? NULL : to_long_array(env, (const jlong *)leaves, count);
+    free(leaves);
+    return array;
+}
+
+NATIVE(jboolean, builderNeedsPages, jlong builder, jint row_group, jint leaf) {
+    return GET(uint8_t, pqskip_index_builder_needs_pages, pointer(builder), (size_t)row_group, (size_t)leaf);
+}
+
+NATIVE(jint, builderNoteCount, jlong builder) {
+    return (jint)GET(size_t, pqskip_index_builder_note_count, pointer(builder));
+}
+
+NATIVE(jbyteArray, builderNote, jlong builder, jint index, jlongArray cells) {
+    pqskip_error *note = GET(pqskip_error *, pqskip_index_builder_note, pointer(builder), (size_t)index);
+    store_cell(env, cells, note && pqskip_error_code(note) == PQSKIP_ERROR_OUT_OF_RANGE);
+    return drain_error(env, note);
+}
+
+NATIVE(jlong, builderTake, jlong decoder) {
+    return address_of(GET(pqskip_index_builder *, pqskip_decoder_take_index_builder, pointer(decoder)));
 }
 
 NATIVE(jbyteArray, builderFinish, jlong builder) {
@@ -124,6 +159,18 @@ NATIVE(void, chunkAddRanges, jlong chunk, jbyteArray data, jintArray starts, jin
 
 NATIVE(void, chunkAddRows, jlong chunk, jlong rows) {
     TRY(pqskip_chunk_builder_add_rows, pointer(chunk), (uint64_t)rows);
+}
+
+NATIVE(void, chunkEnd, jlong chunk, jboolean ends_page) {
+    TRY((ends_page ? pqskip_chunk_builder_end_page : pqskip_chunk_builder_end_batch), pointer(chunk));
+}
+
+static pqskip_status add_stored_bytes(void *chunk, const uint8_t *bytes, size_t length, pqskip_error **error) {
+    return pqskip_chunk_builder_add_stored_bytes(chunk, bytes, length, error);
+}
+
+NATIVE(void, chunkAddStoredBytes, jlong chunk, jbyteArray bytes, jint offset, jint length) {
+    with_bytes(env, bytes, offset, length, add_stored_bytes, pointer(chunk));
 }
 
 NATIVE(void, chunkCommit, jlong chunk) { TRY(pqskip_chunk_builder_close, pointer(chunk)); }

@@ -11,19 +11,27 @@ _Static_assert(JAVA(OP_EQ) == PQSKIP_COMPARE_EQUAL && JAVA(OP_NOT_EQ) == PQSKIP_
                "these cross as they are");
 
 NATIVE(jlong, columnNew, jobjectArray path, jboolean ignore_case) {
-    jsize count = (*env)->GetArrayLength(env, path), copied = 0;
-    pqskip_slice *parts = allocate(env, (size_t)count, sizeof *parts);
-    for (; copied < count && !has_thrown(env); copied++) {
-        jbyteArray part = (*env)->GetObjectArrayElement(env, path, copied);
-        parts[copied] = copy_array(env, part);
-        (*env)->DeleteLocalRef(env, part);
-    }
+    COPY_SLICES(names, path);
+    return address_of(GET(pqskip_column *, pqskip_column_from_path, names.parts, names.count, ignore_case));
+}
+
+NATIVE(jlong, columnOfFieldId, jint id) {
     pqskip_column *column = NULL;
-    TRY(pqskip_column_from_path, parts, (size_t)count, ignore_case, &column);
-    while (copied > 0) {
-        free_copy(&parts[--copied]);
-    }
-    free(parts);
+    TRY(pqskip_column_from_field_id, id, &column);
+    return address_of(column);
+}
+
+NATIVE(jlong, columnMapValue, jlong map, jlongArray cells, jbyteArray data) {
+    SCALAR(key, cells, data);
+    pqskip_column *column = NULL;
+    TRY(pqskip_column_map_value, pointer(map), key, &column);
+    return address_of(column);
+}
+
+NATIVE(jlong, columnField, jlong parent, jbyteArray name) {
+    COPY(text, name);
+    pqskip_column *column = NULL;
+    TRY(pqskip_column_field, pointer(parent), chars(text), text.length, &column);
     return address_of(column);
 }
 
@@ -63,6 +71,14 @@ pqskip_scalar *unpack_scalar(JNIEnv *env, longs packed, pqskip_slice data, size_
     return scalar;
 }
 
+pqskip_scalar *only_scalar(JNIEnv *env, jlongArray cells, jbyteArray data) {
+    COPY_LONGS(packed, cells);
+    COPY(bytes, data);
+    return unpack_scalar(env, packed, bytes, 0);
+}
+
+void free_scalar(pqskip_scalar **scalar) { pqskip_scalar_free(*scalar); }
+
 NATIVE(jlong, listNew) {
     pqskip_scalar_list *list = NULL;
     TRY(pqskip_scalar_list_new, &list);
@@ -91,6 +107,7 @@ NATIVE(jlong, predicateOfValues, jint op, jlong address, jlongArray cells, jbyte
     case JAVA(OP_BETWEEN): TRY(pqskip_predicate_between, column, first, second, &out); break;
     case JAVA(OP_IS_NULL): TRY(pqskip_predicate_is_null, column, &out); break;
     case JAVA(OP_LIST_CONTAINS): TRY(pqskip_predicate_list_contains, column, first, &out); break;
+    case JAVA(OP_MAP_HAS_KEY): TRY(pqskip_predicate_map_has_key, column, first, &out); break;
     default: TRY(pqskip_predicate_compare, column, op, first, &out);
     }
     pqskip_scalar_free(first);
@@ -110,6 +127,9 @@ NATIVE(jlong, predicateOfText, jint op, jlong address, jbyteArray array, jint op
     case JAVA(OP_HAS_TOKEN): TRY(pqskip_predicate_has_token, column, text, bytes.length, &out); break;
     case JAVA(OP_LIKE): TRY(pqskip_predicate_like, column, text, bytes.length, option, &out); break;
     case JAVA(OP_ILIKE): TRY(pqskip_predicate_ilike, column, text, bytes.length, option, &out); break;
+    case JAVA(OP_REGEX):
+        TRY(pqskip_predicate_regex, column, text, bytes.length, option & JAVA(WHOLE), option & JAVA(IGNORE_CASE), &out);
+        break;
     default:
         TRY(pqskip_predicate_requires_literal, column, text, bytes.length, option & JAVA(LEFT_PINNED),
             option & JAVA(RIGHT_PINNED), option & JAVA(IGNORE_CASE), &out);
@@ -117,9 +137,9 @@ NATIVE(jlong, predicateOfText, jint op, jlong address, jbyteArray array, jint op
     return address_of(out);
 }
 
-NATIVE(jlong, predicateIn, jlong column, jlong list) {
+NATIVE(jlong, predicateOfList, jint op, jlong column, jlong list) {
     pqskip_predicate *out = NULL;
-    TRY(pqskip_predicate_in, pointer(column), pointer(list), &out);
+    TRY((op == JAVA(OP_IN) ? pqskip_predicate_in : pqskip_predicate_list_overlaps), pointer(column), pointer(list), &out);
     return address_of(out);
 }
 
@@ -133,6 +153,7 @@ NATIVE(jlong, predicateOfChildren, jint op, jlongArray addresses) {
     switch (op) {
     case JAVA(OP_AND): TRY(pqskip_predicate_and, children, nodes.count, &out); break;
     case JAVA(OP_OR): TRY(pqskip_predicate_or, children, nodes.count, &out); break;
+    case JAVA(OP_ANY_READING): TRY(pqskip_predicate_any_reading, children, nodes.count, &out); break;
     case JAVA(OP_NOT): TRY(pqskip_predicate_not, children[0], &out); break;
     default: TRY(pqskip_predicate_unknown, &out);
     }

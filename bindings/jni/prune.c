@@ -34,6 +34,19 @@ NATIVE(jlongArray, verdictsReasons, jlong verdicts) {
     return array;
 }
 
+NATIVE(jlongArray, verdictsRows, jlong verdicts) {
+    const pqskip_row_range *ranges;
+    size_t count;
+    bool found = TRY(pqskip_verdicts_rows, pointer(verdicts), &ranges, &count);
+    return found ? to_long_array(env, (const jlong *)ranges, 2 * count) : NULL;
+}
+
+NATIVE(jboolean, verdictsEveryRowMatches, jlong verdicts, jint row_group) {
+    uint8_t matches = 0;
+    TRY(pqskip_verdicts_every_row_matches, pointer(verdicts), (size_t)row_group, &matches);
+    return matches;
+}
+
 // A row group with no detail has null.
 NATIVE(jobjectArray, verdictsDetails, jlong verdicts) {
     size_t count = 0;

@@ -112,9 +112,15 @@ jlongArray to_properties(JNIEnv *env, property_fn get, const void *subject, cons
 
 jbyteArray drain_buffer(JNIEnv *env, pqskip_buffer *buffer) {
     pqskip_slice bytes;
-    jbyteArray array = TRY(pqskip_buffer_bytes, buffer, &bytes) ? to_byte_array(env, bytes) : NULL;
+    jbyteArray array = buffer && TRY(pqskip_buffer_bytes, buffer, &bytes) ? to_byte_array(env, bytes) : NULL;
     pqskip_buffer_free(buffer);
     return array;
+}
+
+jbyteArray drain_error(JNIEnv *env, pqskip_error *error) {
+    jbyteArray message = error ? to_byte_array(env, slice_of(pqskip_error_message(error))) : NULL;
+    pqskip_error_free(error);
+    return message;
 }
 
 static uint8_t *copy_region(JNIEnv *env, jbyteArray array, jint offset, jint length) {
@@ -149,6 +155,33 @@ longs copy_longs(JNIEnv *env, jlongArray array) {
 }
 
 void free_longs(longs *copy) { free(copy->cells); }
+
+slices copy_slices(JNIEnv *env, jobjectArray array) {
+    if (has_thrown(env)) {
+        return (slices){NULL, 0};
+    }
+    size_t count = (size_t)(*env)->GetArrayLength(env, array);
+    slices copy = {allocate(env, count, sizeof *copy.parts), 0};
+    for (; copy.count < count && !has_thrown(env); copy.count++) {
+        jbyteArray part = (*env)->GetObjectArrayElement(env, array, (jsize)copy.count);
+        copy.parts[copy.count] = copy_array(env, part);
+        (*env)->DeleteLocalRef(env, part);
+    }
+    return copy;
+}
+
+void free_slices(slices *copy) {
+    while (copy->count > 0) {
+        free_copy(&copy->parts[--copy->count]);
+    }
+    free(copy->parts);
+}
+
+void store_cell(JNIEnv *env, jlongArray cells, jlong value) {
+    if (!has_thrown(env)) {
+        (*env)->SetLongArrayRegion(env, cells, 0, 1, &value);
+    }
+}
 
 // pqskip starts no thread, so this runs inside some call from Java, on an attached thread.
 static void return_buffer(void *buffer) {

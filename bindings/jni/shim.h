@@ -44,6 +44,13 @@ static inline bool has_thrown(JNIEnv *env) { return (*env)->ExceptionCheck(env);
 // As CALL, but skipped and false if an earlier step has thrown.
 #define TRY(...) __extension__({ !has_thrown(env) && CALL(__VA_ARGS__); })
 
+// The output of a function of pqskip.h that has just one, of this type. It is 0 once the call has thrown.
+#define GET(type, function, ...)                              \
+    __extension__({                                           \
+        type out_ = 0;                                        \
+        TRY(function, ##__VA_ARGS__, &out_) ? out_ : (type)0; \
+    })
+
 // One number that Java passes as its bits.
 typedef union {
     int32_t i32;
@@ -58,8 +65,10 @@ jbyteArray to_byte_array(JNIEnv *env, pqskip_slice bytes);
 jlongArray to_long_array(JNIEnv *env, const jlong *values, size_t count);
 jobjectArray to_byte_arrays(JNIEnv *env, const pqskip_slice *items, size_t count);
 jobjectArray new_byte_arrays(JNIEnv *env, size_t count);
-// Frees `buffer`.
+// Frees `buffer`, and gives NULL if there is none.
 jbyteArray drain_buffer(JNIEnv *env, pqskip_buffer *buffer);
+// Frees `error`, and gives its message, or NULL if there is none.
+jbyteArray drain_error(JNIEnv *env, pqskip_error *error);
 
 // Stores a copy of `bytes` in a byte[][].
 bool store_bytes(JNIEnv *env, jobjectArray arrays, size_t index, pqskip_slice bytes);
@@ -93,6 +102,9 @@ pqskip_slice slice_of(const char *text);
 
 static inline const char *chars(pqskip_slice text) { return (const char *)text.data; }
 
+_Static_assert(sizeof(size_t) == sizeof(jlong) && sizeof(pqskip_row_range) == 2 * sizeof(jlong),
+               "arrays of these cross as long[]");
+
 // A copy of a whole long[], on the same terms.
 typedef struct {
     jlong *cells;
@@ -102,8 +114,25 @@ typedef struct {
 longs copy_longs(JNIEnv *env, jlongArray array);
 void free_longs(longs *copy);
 
+// A copy of a whole byte[][], on the same terms.
+typedef struct {
+    pqskip_slice *parts;
+    size_t count;
+} slices;
+#define COPY_SLICES(name, array) __attribute__((cleanup(free_slices))) slices name = copy_slices(env, array)
+slices copy_slices(JNIEnv *env, jobjectArray array);
+void free_slices(slices *copy);
+
+// Gives Java a second result, in the first cell of an array.
+void store_cell(JNIEnv *env, jlongArray cells, jlong value);
+
 // Makes scalar `index` of some that Scalar.pack packed, or throws and gives NULL.
 pqskip_scalar *unpack_scalar(JNIEnv *env, longs packed, pqskip_slice data, size_t index);
+
+// The one scalar that was packed, on the terms of COPY.
+#define SCALAR(name, cells, data) __attribute__((cleanup(free_scalar))) pqskip_scalar *name = only_scalar(env, cells, data)
+pqskip_scalar *only_scalar(JNIEnv *env, jlongArray cells, jbyteArray data);
+void free_scalar(pqskip_scalar **scalar);
 
 // The arguments of a function that consumes bytes.
 typedef struct {

@@ -10,6 +10,8 @@ import java.lang.reflect.Array;
  * keeps it.
  */
 public final class ChunkBuilder extends Handle {
+    private static final int BYTES_PER_PIN = 256 << 10;
+
     private volatile boolean isMissingValues;
 
     ChunkBuilder(long address) {
@@ -45,6 +47,30 @@ public final class ChunkBuilder extends Handle {
     /** Counts rows that no other call does: nulls or, for a leaf in a list, the rows whose elements were added. */
     public void addRows(long rows) {
         attempt(() -> write(chunk -> Native.chunkAddRows(chunk, Convert.unsigned(rows, "the number of rows"))));
+    }
+
+    /**
+     * Says that the rows added so far are the chunk's first, with all their values, and that they end a page. If you add
+     * rows in order, call it after each page, and a prune keeps pages instead of whole row groups.
+     */
+    public void endPage() {
+        attempt(() -> write(chunk -> Native.chunkEnd(chunk, true)));
+    }
+
+    /** The same for rows that end within a page, or where your reader does not show its pages. */
+    public void endBatch() {
+        attempt(() -> write(chunk -> Native.chunkEnd(chunk, false)));
+    }
+
+    /** Takes the next of the chunk's bytes as they lie in the file. Given all, a refresh knows a copy of the file. */
+    public void addStoredBytes(byte[] bytes, int offset, int length) {
+        BinaryValues.checkRange(offset, length, bytes.length);
+        for (int done = 0, piece; done < length; done += piece) {
+            piece = Math.min(length - done, BYTES_PER_PIN);
+            int start = offset + done;
+            int count = piece;
+            write(chunk -> Native.chunkAddStoredBytes(chunk, bytes, start, count));
+        }
     }
 
     /**

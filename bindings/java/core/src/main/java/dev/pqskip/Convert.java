@@ -17,6 +17,10 @@ final class Convert {
         return text == null ? null : text.getBytes(UTF_8);
     }
 
+    static byte[][] utf8(List<String> texts) {
+        return texts.stream().map(Convert::utf8).toArray(byte[][]::new);
+    }
+
     static String string(byte[] utf8) {
         return utf8 == null ? null : new String(utf8, UTF_8);
     }
@@ -39,6 +43,13 @@ final class Convert {
 
     static OptionalInt optionalInt(long value) {
         return value == Native.UNSET ? OptionalInt.empty() : OptionalInt.of((int) value);
+    }
+
+    static LongFunction<Void> returningNothing(LongConsumer call) {
+        return address -> {
+            call.accept(address);
+            return null;
+        };
     }
 
     /** Runs a call with a native object that nothing else can reach, and then frees the object. */

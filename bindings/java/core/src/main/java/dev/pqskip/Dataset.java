@@ -128,10 +128,7 @@ public final class Dataset extends Handle {
     public static Decoder<Dataset> decoder(List<ListedFile> files, byte[] cache, ReadOptions options) {
         List<ListedFile> listed = List.copyOf(files);
         Objects.requireNonNull(cache);
-        long address = Convert.using(Native.listingNew(), Native::listingFree, listing -> {
-            listed.forEach(file -> add(listing, file));
-            return options.use(shape -> Native.datasetDecoder(listing, cache, shape));
-        });
+        long address = ListedFile.use(listed, listing -> options.use(shape -> Native.datasetDecoder(listing, cache, shape)));
         return new Decoder<>(address, decoder -> new Dataset(Native.datasetTake(decoder), listed));
     }
 
@@ -224,14 +221,6 @@ public final class Dataset extends Handle {
             ListedFile file = files.get((int) (source / 2));
             store.readFully(source % 2 == 0 ? file.name() : file.sidecar().orElseThrow().name(), offset, destination);
         };
-    }
-
-    private static void add(long listing, ListedFile file) {
-        long sidecarSize = file.sidecar().map(ListedFile.Sidecar::size).orElse(Native.UNSET);
-        file.tags().use(tags -> {
-            Native.listingAdd(listing, Convert.utf8(file.name()), file.size(), tags, sidecarSize);
-            return null;
-        });
     }
 
     private static DriftGroup driftGroup(long dataset, int group) {

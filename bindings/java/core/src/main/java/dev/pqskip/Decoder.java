@@ -12,7 +12,8 @@ import java.util.function.LongFunction;
  * Makes a result from bytes that you read for it, for hosts that do their own, perhaps concurrent, I/O.
  *
  * <p>Call {@link #decode}, answer each range with {@link #push}, {@link #lend} or {@link #fail}, and repeat until it
- * needs none; then {@link #take} the result. Any thread may answer a range.
+ * needs none; then {@link #take} the result. Any thread may answer a range. One that gives a series of results goes on
+ * like that until it needs nothing and {@link #hasResult} is false.
  *
  * @param <T> the result
  */
@@ -21,6 +22,7 @@ public final class Decoder<T> extends Handle {
     private static final int PIECE_BYTES = 128 << 20;
 
     private final LongFunction<T> take;
+    private volatile boolean hasResult;
 
     Decoder(long address, LongFunction<T> take) {
         super(address, Native::decoderFree);
@@ -33,6 +35,10 @@ public final class Decoder<T> extends Handle {
      */
     public List<Range> decode() {
         long[] cells = update(Native::decoderDecode);
+        hasResult = cells != null && cells.length == 0;
+        if (cells == null) {
+            return List.of();
+        }
         List<Range> ranges = new ArrayList<>(cells.length / 3);
         for (int i = 0; i < cells.length; i += 3) {
             ranges.add(new Range(cells[i], cells[i + 1], cells[i + 2]));
@@ -66,6 +72,11 @@ public final class Decoder<T> extends Handle {
                 Native.decoderFail(decoder, range.source(), range.offset(), range.length(), Convert.utf8(reason)));
     }
 
+    /** Whether the last {@link #decode} made a result. */
+    public boolean hasResult() {
+        return hasResult;
+    }
+
     /** The result, once {@link #decode} needs nothing more. It is given once, and outlives the decoder. */
     public T take() {
         return update(take);
@@ -78,17 +89,50 @@ public final class Decoder<T> extends Handle {
      * @throws IOException if the result cannot do without a range that failed, or if the thread was interrupted
      */
     public T run(RangeReader... sources) throws IOException {
-        return runWith((source, offset, destination) -> sources[(int) source].readFully(offset, destination));
+        return runWith(Sources.of(sources));
     }
 
-    interface Sources {
+    /** Positioned reads of whatever a decoder asks for. */
+    @FunctionalInterface
+    public interface Sources {
+        /** Fills all of {@code destination} with the bytes from {@code offset} of a source, or throws. */
         void readFully(long source, long offset, byte[] destination) throws IOException;
+
+        /** A reader for each source, in order. */
+        static Sources of(RangeReader... readers) {
+            return (source, offset, destination) -> readers[Math.toIntExact(source)].readFully(offset, destination);
+        }
     }
 
-    T runWith(Sources sources) throws IOException {
+    /**
+     * Takes the results of a series.
+     *
+     * @param <T> a result
+     */
+    @FunctionalInterface
+    public interface Results<T> {
+        /** Takes one. An exception ends the run. */
+        void accept(T result) throws IOException;
+    }
+
+    /** As {@link #run(RangeReader...)}, for any number of sources. */
+    public T runWith(Sources sources) throws IOException {
+        List<T> results = new ArrayList<>();
+        runEach(sources, results::add);
+        if (results.size() != 1) {
+            throw new IllegalStateException("the decoder gave " + results.size() + " results, and not one");
+        }
+        return results.get(0);
+    }
+
+    /** The same for a decoder that gives a series of results. */
+    public void runEach(Sources sources, Results<T> results) throws IOException {
         IOException failure = null;
         try {
-            for (List<Range> ranges = decode(); !ranges.isEmpty(); ranges = decode()) {
+            for (List<Range> ranges = decode(); !ranges.isEmpty() || hasResult; ranges = decode()) {
+                if (hasResult) {
+                    results.accept(take());
+                }
                 for (Range range : ranges) {
                     try {
                         answer(range, sources);
@@ -98,7 +142,6 @@ public final class Decoder<T> extends Handle {
                     }
                 }
             }
-            return take();
         } catch (PqskipException e) {
             if (e.kind() == PqskipException.Kind.READ_FAILED && failure != null) {
                 throw failure;
@@ -109,7 +152,8 @@ public final class Decoder<T> extends Handle {
         }
     }
 
-    private void answer(Range range, Sources sources) throws IOException {
+    /** Reads one range and pushes it. If this throws, {@link #fail} the range or give up. */
+    public void answer(Range range, Sources sources) throws IOException {
         for (long done = 0; done < range.length(); done += PIECE_BYTES) {
             byte[] bytes = new byte[(int) Math.min(range.length() - done, PIECE_BYTES)];
             sources.readFully(range.source(), range.offset() + done, bytes);

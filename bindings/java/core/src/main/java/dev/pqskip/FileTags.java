@@ -1,12 +1,17 @@
 package dev.pqskip;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
 
 /**
@@ -38,9 +43,32 @@ public final class FileTags implements Serializable {
         this.isIgnored = isIgnored;
     }
 
-    /** The tags that a file has now. */
+    /** The tags that a file has now. Their ETag tells it from another of the same size and age, by inode and ctime. */
     public static FileTags of(Path file) throws IOException {
-        return ofMtime(Files.getLastModifiedTime(file).toMillis());
+        if (!hasInodes(file)) {
+            return ofMtime(Files.getLastModifiedTime(file).toMillis());
+        }
+        Map<String, Object> stat = Files.readAttributes(file, "unix:ino,lastModifiedTime,ctime");
+        long[] mtimeMillis = new long[1];
+        byte[] etag = Native.tagsOfLocalFile(
+                (Long) stat.get("ino"), micros(stat.get("lastModifiedTime")), micros(stat.get("ctime")), mtimeMillis);
+        return ofMtime(mtimeMillis[0]).withEtag(Convert.string(etag));
+    }
+
+    /**
+     * Waits, if a file has only just changed, until a further change is sure to change its tags. Call it before you read
+     * what you will store under them.
+     */
+    public static void awaitSettled(Path file) throws IOException {
+        if (hasInodes(file)) {
+            long changed = micros(Files.getAttribute(file, "unix:ctime"));
+            try {
+                TimeUnit.MICROSECONDS.sleep(Native.localFileSettlesIn(changed, micros(FileTime.from(Instant.now()))));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("interrupted while " + file + " was settling");
+            }
+        }
     }
 
     /** Tags with only a modification time, in whole milliseconds since 1970. */
@@ -79,6 +107,14 @@ public final class FileTags implements Serializable {
     @Override
     public String toString() {
         return isIgnored ? "FileTags[ignored]" : "FileTags[mtimeMillis=" + mtimeMillis() + ", etag=" + etag() + "]";
+    }
+
+    private static boolean hasInodes(Path file) {
+        return file.getFileSystem().supportedFileAttributeViews().contains("unix");
+    }
+
+    private static long micros(Object time) {
+        return ((FileTime) time).to(TimeUnit.MICROSECONDS);
     }
 
     /** Runs a call with the native form of these tags. */

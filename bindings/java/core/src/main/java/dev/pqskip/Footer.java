@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /**
  * What a Parquet file says about itself. It owns its bytes.
@@ -25,7 +26,20 @@ public final class Footer extends Handle {
      * @param isRepeated whether it lies in a list or a map
      */
     public record Leaf(
-            int index, List<String> path, Column column, ColumnType type, boolean isNullable, boolean isRepeated) {}
+            int index, List<String> path, Column column, ColumnType type, boolean isNullable, boolean isRepeated) {
+        static Leaf of(long schema, int index) {
+            long[] cells = Native.schemaLeaf(schema, index);
+            List<String> path = Convert.strings(Native.schemaLeafPath(schema, index, false));
+            Column column = Column.of(Convert.strings(Native.schemaLeafPath(schema, index, true)));
+            return new Leaf(index, path, column, ColumnType.of(cells), cells[9] == 1, cells[10] == 1);
+        }
+
+        /** Copies the leaves of a native schema, and frees it. */
+        static List<Leaf> drain(long address) {
+            return Convert.using(address, Native::schemaFree, schema ->
+                    IntStream.range(0, Native.schemaLeafCount(schema)).mapToObj(index -> of(schema, index)).toList());
+        }
+    }
 
     /**
      * One row group.
@@ -161,15 +175,15 @@ public final class Footer extends Handle {
         return leafCount;
     }
 
+    /** Every leaf, in order. */
+    public List<Leaf> leaves() {
+        return Leaf.drain(read(Native::footerSchema));
+    }
+
     /** One leaf. */
     public Leaf leaf(int index) {
         Objects.checkIndex(index, leafCount);
-        return read(footer -> {
-            long[] cells = Native.footerLeaf(footer, index);
-            List<String> path = Convert.strings(Native.footerLeafPath(footer, index, false));
-            Column column = Column.of(Convert.strings(Native.footerLeafPath(footer, index, true)));
-            return new Leaf(index, path, column, ColumnType.of(cells), cells[9] == 1, cells[10] == 1);
-        });
+        return Convert.using(read(Native::footerSchema), Native::schemaFree, schema -> Leaf.of(schema, index));
     }
 
     /**
@@ -221,6 +235,18 @@ public final class Footer extends Handle {
     public Decoder<Optional<BloomFilter>> filterDecoder(int rowGroup, int leaf) {
         checkChunk(rowGroup, leaf);
         return BloomFilter.decoding(read(footer -> Native.bloomChunkDecoder(footer, rowGroup, leaf)));
+    }
+
+    /**
+     * A decoder for the pages of {@code leaves} in each row group that has any of {@code rows}. The file is source 0. It
+     * reads offset indexes or, where the file has none, what its index has recorded in their place.
+     */
+    public Decoder<List<ChunkPages>> pageDecoder(
+            RowSet rows, int[] leaves, Optional<IndexedFile> indexed, ReadOptions options) {
+        long[] checked = IntStream.of(leaves).mapToLong(leaf -> Objects.checkIndex(leaf, leafCount)).toArray();
+        long address = options.use(shape -> Handle.readOrNull(indexed, file ->
+                read(footer -> Native.pagesDecoder(footer, rows.bounds(), checked, file, shape))));
+        return new Decoder<>(address, decoder -> ChunkPages.drain(Native.pagesTake(decoder)));
     }
 
     private void checkChunk(int rowGroup, int leaf) {

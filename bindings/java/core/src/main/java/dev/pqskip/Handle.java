@@ -2,6 +2,7 @@ package dev.pqskip;
 
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.Optional;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
@@ -67,6 +68,11 @@ public abstract class Handle implements AutoCloseable {
         }
     }
 
+    /** As {@link #read}, with an address of 0 for none. */
+    static <T> T readOrNull(Optional<? extends Handle> handle, LongFunction<T> call) {
+        return handle.isPresent() ? handle.get().read(call) : call.apply(0);
+    }
+
     /** As {@link #read}, for a call that needs the handle to itself. */
     final <T> T update(LongFunction<T> call) {
         long stamp = resource.lock.writeLock();
@@ -79,10 +85,7 @@ public abstract class Handle implements AutoCloseable {
     }
 
     final void write(LongConsumer call) {
-        update(address -> {
-            call.accept(address);
-            return null;
-        });
+        update(Convert.returningNothing(call));
     }
 
     /** Orders two handles of one type, so that calls which lock both cannot deadlock. */

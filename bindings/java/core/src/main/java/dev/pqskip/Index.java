@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -21,6 +22,9 @@ public final class Index extends Handle {
      * @param unindexedChunks how many of its chunks are not indexed, and so are always kept
      */
     public record Entry(int leaf, Column column, IndexKind kind, double fpp, long bytes, int unindexedChunks) {}
+
+    /** How much of a file {@link #recognize} needs. */
+    public static final int HEAD_BYTES = 24;
 
     private Index(long address) {
         super(address, Native::indexFree);
@@ -78,6 +82,21 @@ public final class Index extends Handle {
     /** What is indexed, by leaf and then by kind. */
     public List<Entry> entries() {
         return read(index -> IntStream.range(0, Native.indexColumnCount(index)).mapToObj(i -> entry(index, i)).toList());
+    }
+
+    /** The columns that a refresh of this sidecar builds again. */
+    public List<WantedColumn> wantedColumns() {
+        return WantedColumn.drain(read(Native::indexWantedColumns));
+    }
+
+    /**
+     * Returns if a file that starts with {@code head}, its first {@link #HEAD_BYTES}, is a sidecar or a manifest that
+     * you may replace.
+     *
+     * @throws PqskipException if it is something else, or a later release wrote it
+     */
+    public static void recognize(byte[] head) {
+        Native.indexRecognize(Objects.requireNonNull(head));
     }
 
     /** Empty if this is the index of the file with this footer and these tags, and otherwise what differs. */

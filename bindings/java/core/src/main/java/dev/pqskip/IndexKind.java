@@ -6,6 +6,13 @@ public enum IndexKind {
     BLOOM,
     /** Whole words of text, and the patterns that bound a word on both sides. */
     TOKENS,
-    /** Runs of three or more ASCII letters and digits anywhere in text, as in {@code LIKE '%needle%'}. */
-    SUBSTRINGS
+    /** Any three or more bytes of text in a row, as in {@code LIKE '%needle%'}. */
+    SUBSTRINGS,
+    /** Ranges and tests for null, by the true bounds and null count of each page's rows. */
+    BOUNDS;
+
+    /** The false-positive rate that suits it. */
+    public double defaultFpp() {
+        return Native.kindDefaultFpp(ordinal());
+    }
 }

@@ -3,9 +3,10 @@ package dev.pqskip;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /**
  * A file of a {@link Dataset}, as a store lists it.
@@ -38,6 +39,11 @@ public record ListedFile(String name, long size, FileTags tags, Optional<Sidecar
         Objects.requireNonNull(sidecar);
     }
 
+    /** A file with no sidecar. */
+    public static ListedFile of(String name, long size, FileTags tags) {
+        return new ListedFile(name, size, tags, Optional.empty());
+    }
+
     /** A local file, for {@link Store#LOCAL}, with the sidecar beside it if it has one. */
     public static ListedFile of(Path file) throws IOException {
         return local(file, Index.sidecarPath(file));
@@ -48,12 +54,25 @@ public record ListedFile(String name, long size, FileTags tags, Optional<Sidecar
         return local(file, Index.sidecarPath(file, indexDir));
     }
 
+    /** Runs a call with the native listing of these files. */
+    static <T> T use(List<ListedFile> files, LongFunction<T> call) {
+        return Convert.using(Native.listingNew(), Native::listingFree, listing -> {
+            for (ListedFile file : files) {
+                long sidecarSize = file.sidecar.map(Sidecar::size).orElse(Native.UNSET);
+                file.tags.use(Convert.returningNothing(tags ->
+                        Native.listingAdd(listing, Convert.utf8(file.name), file.size, tags, sidecarSize)));
+            }
+            return call.apply(listing);
+        });
+    }
+
     private static ListedFile local(Path file, Path sidecar) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        FileTags tags = FileTags.of(file);
+        FileTags.awaitSettled(file);
         return new ListedFile(
                 file.toAbsolutePath().toString(),
-                attributes.size(),
-                FileTags.ofMtime(attributes.lastModifiedTime().toMillis()),
+                Files.size(file),
+                tags,
                 Files.isRegularFile(sidecar)
                         ? Optional.of(new Sidecar(sidecar.toAbsolutePath().toString(), Files.size(sidecar)))
                         : Optional.empty());

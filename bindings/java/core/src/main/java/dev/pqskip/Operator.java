@@ -37,21 +37,21 @@ sealed interface Operator extends Serializable {
         }
     }
 
-    record InScalars(Column column, List<Scalar.Packed> pieces) implements Operator {
-        static InScalars of(Column column, List<Scalar> values) {
-            return new InScalars(Objects.requireNonNull(column), pack(values.size(), values::subList).toList());
+    record OfList(int op, Column column, List<Scalar.Packed> pieces) implements Operator {
+        static OfList of(int op, Column column, List<Scalar> values) {
+            return new OfList(op, Objects.requireNonNull(column), pack(values.size(), values::subList).toList());
         }
 
         @Override
         public long toNative(long[] children) {
-            return in(column, pieces.stream());
+            return ofList(op, column, pieces.stream());
         }
     }
 
     record InLongs(Column column, long[] values) implements Operator {
         @Override
         public long toNative(long[] children) {
-            return in(column, pack(values.length, (from, to) ->
+            return ofList(Native.OP_IN, column, pack(values.length, (from, to) ->
                     Arrays.stream(values, from, to).mapToObj(Scalar::of).toList()));
         }
     }
@@ -61,10 +61,10 @@ sealed interface Operator extends Serializable {
                 .mapToObj(from -> Scalar.pack(slice.apply(from, Math.min(count, from + LIST_PIECE))));
     }
 
-    private static long in(Column column, Stream<Scalar.Packed> pieces) {
+    private static long ofList(int op, Column column, Stream<Scalar.Packed> pieces) {
         return column.use(address -> Convert.using(Native.listNew(), Native::listFree, list -> {
             pieces.forEach(piece -> Native.listAdd(list, piece.cells(), piece.data()));
-            return Native.predicateIn(address, list);
+            return Native.predicateOfList(op, address, list);
         }));
     }
 }

@@ -69,7 +69,7 @@ public final class Predicate implements Serializable {
 
     /** {@code column IN (values)}. The list may be a join's million keys. */
     public static Predicate in(Column column, Collection<Scalar> values) {
-        return leaf(Operator.InScalars.of(column, List.copyOf(values)));
+        return leaf(Operator.OfList.of(Native.OP_IN, column, List.copyOf(values)));
     }
 
     /** The same for exact integers, with no object for each. */
@@ -95,6 +95,16 @@ public final class Predicate implements Serializable {
     /** The list {@code column} has an element equal to {@code value}. */
     public static Predicate listContains(Column column, Scalar value) {
         return ofValues(Native.OP_LIST_CONTAINS, column, value);
+    }
+
+    /** The list {@code column} has an element equal to one of {@code values}. */
+    public static Predicate listOverlaps(Column column, Collection<Scalar> values) {
+        return leaf(Operator.OfList.of(Native.OP_LIST_OVERLAPS, column, List.copyOf(values)));
+    }
+
+    /** The map {@code column} has this key. To test its value, use {@link Column#mapValue}. */
+    public static Predicate mapHasKey(Column column, Scalar key) {
+        return ofValues(Native.OP_MAP_HAS_KEY, column, key);
     }
 
     /** The column starts with this text. */
@@ -153,7 +163,16 @@ public final class Predicate implements Serializable {
     }
 
     /**
-     * Some condition, such as a regular expression, that is true only where the column holds {@code literal}. Its
+     * The regular expression matches somewhere in the column or, if {@code whole}, matches all of it. It prunes by the
+     * literals that every match holds. Its negation keeps every row, and so does a pattern that does not parse.
+     */
+    public static Predicate regex(Column column, String pattern, boolean whole, boolean ignoreCase) {
+        int option = (whole ? Native.WHOLE : 0) | (ignoreCase ? Native.IGNORE_CASE : 0);
+        return ofText(Native.OP_REGEX, column, pattern.getBytes(UTF_8), option);
+    }
+
+    /**
+     * Some condition, such as a function of your own, that is true only where the column holds {@code literal}. Its
      * negation keeps every row group.
      */
     public static Predicate requiresLiteral(Column column, String literal, Pins pins, boolean ignoreCase) {
@@ -186,6 +205,11 @@ public final class Predicate implements Serializable {
     /** One of the children is true. With none, it is FALSE. */
     public static Predicate or(Collection<Predicate> children) {
         return ofChildren(Native.OP_OR, List.copyOf(children));
+    }
+
+    /** One of the readings, where which one depends on the engine. A row is kept if any may match, under a NOT too. */
+    public static Predicate anyReading(Collection<Predicate> readings) {
+        return ofChildren(Native.OP_ANY_READING, List.copyOf(readings));
     }
 
     /** {@code NOT child}: true where the child is false, and not where it is NULL. */

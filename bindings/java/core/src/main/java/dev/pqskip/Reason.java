@@ -12,7 +12,7 @@ public enum Reason {
     PREDICATE_NOT_USABLE(true),
     /** Kept: its writer is known to get this evidence wrong. */
     WRITER_DISTRUSTED(true),
-    /** Kept: the sidecar index is stale, damaged or of a newer format. */
+    /** Kept: the index is stale, damaged or of a newer format. */
     INDEX_IGNORED(true),
     /** Kept: its filter is damaged, or of an unknown kind. */
     FILTER_DAMAGED(true),
@@ -24,10 +24,16 @@ public enum Reason {
     NEVER_TRUE(false),
     /** Skipped by its bounds or its counts of nulls and NaN. */
     STATISTICS(false),
-    /** Skipped by the sidecar index. */
+    /** Skipped by pqskip's index. */
     INDEX(false),
     /** Skipped by the file's own bloom filter. */
-    FILTER(false);
+    FILTER(false),
+    /** Skipped by a value that the whole file has. */
+    CONSTANTS(false),
+    /** Skipped by the bounds and counts of its pages. */
+    PAGE_INDEX(false),
+    /** Skipped: the request does not cover it. */
+    OUT_OF_SCOPE(false);
 
     private final boolean keeps;
 

@@ -78,6 +78,11 @@ public final class RowSet implements Serializable {
         return new RowSet(part);
     }
 
+    /** For native code, which does not change it. */
+    long[] bounds() {
+        return bounds;
+    }
+
     private int boundsUpTo(long row) {
         int found = Arrays.binarySearch(bounds, row);
         return found < 0 ? -found - 1 : found + 1;

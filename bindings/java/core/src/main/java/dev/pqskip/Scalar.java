@@ -8,7 +8,9 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
@@ -155,6 +157,21 @@ public final class Scalar implements Serializable {
     /** A value as the column stores it: its PLAIN bytes with no length prefix, or one byte for a BOOLEAN. */
     public static Scalar raw(byte[] plain) {
         return bytes(Native.SCALAR_RAW, plain.clone());
+    }
+
+    /** Whether the two were written alike. The integer 1 is not the decimal 1.0. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Scalar scalar
+                && kind == scalar.kind
+                && number == scalar.number
+                && detail == scalar.detail
+                && Arrays.equals(bytes, scalar.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, number, detail, Arrays.hashCode(bytes));
     }
 
     /** Scalars as they cross to native code, all in one call. */

@@ -21,6 +21,8 @@ class ConstantsTest {
         "LOGICAL, dev.pqskip.LogicalType",
         "FILTER, dev.pqskip.Footer$FilterStatus",
         "DIFFERENCE, dev.pqskip.Dataset$Difference$Kind",
+        "READERS, dev.pqskip.Readers$Kind",
+        "MEMBERSHIP, dev.pqskip.Membership",
         "NOTE, dev.pqskip.Dataset$Note$Kind",
     })
     void anEnumHasTheConstantsOfTheHeader(String prefix, Class<? extends Enum<?>> type) throws IOException {

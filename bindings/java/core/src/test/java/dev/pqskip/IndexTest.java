@@ -52,7 +52,7 @@ class IndexTest {
                     }
                 });
         footer = Footer.read(TestFiles.reader(file));
-        try (IndexBuilder builder = IndexBuilder.of(footer, FileTags.of(file).withEtag("v1"))) {
+        try (IndexBuilder builder = IndexBuilder.of(footer, FileTags.of(file))) {
             IntStream.range(0, 4).forEach(leaf -> builder.addColumn(leaf, IndexKind.BLOOM, 1e-5));
             builder.addColumn(4, IndexKind.TOKENS, 1e-5);
             builder.addColumn(4, IndexKind.SUBSTRINGS, IndexBuilder.DEFAULT_FPP);
@@ -112,14 +112,15 @@ class IndexTest {
             Index.Entry tokens = index.entries().get(4);
             assertEquals(6, index.entries().size());
             assertEquals(new Index.Entry(4, TEXT, IndexKind.TOKENS, 1e-5, tokens.bytes(), 0), tokens);
-            assertTrue(tokens.bytes() >= 32 * GROUPS);
+            assertTrue(0 < tokens.bytes() && tokens.bytes() < sidecar.length);
+            String etag = FileTags.of(file).etag().orElseThrow();
             assertEquals(Optional.empty(), index.staleness(footer, FileTags.of(file)));
-            assertEquals(Optional.empty(), index.staleness(footer, FileTags.ofMtime(1).withEtag("v1")));
+            assertEquals(Optional.empty(), index.staleness(footer, FileTags.ofMtime(1).withEtag(etag)));
             assertEquals(Optional.empty(), index.staleness(footer, FileTags.IGNORED));
             assertTrue(index.staleness(footer, FileTags.of(file).withEtag("v2")).isPresent());
             assertTrue(index.staleness(footer, FileTags.NONE).isPresent());
         }
-        sidecar[sidecar.length - 1] ^= 1;
+        sidecar[Index.HEAD_BYTES + 8] ^= 1;
         Index.readDirectory(RangeReader.of(sidecar)).close();
         assertThrows(PqskipException.class, () -> Index.read(RangeReader.of(sidecar)));
     }

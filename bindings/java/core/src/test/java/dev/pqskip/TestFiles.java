@@ -13,11 +13,13 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -58,10 +60,24 @@ public final class TestFiles {
 
     /** Rewrites the footer of a file without dictionaries as some writers do, who put an offset of 0 for "none". */
     public static Path zeroDictionaryOffsets(Path file) throws IOException {
+        return editChunks(file, chunk -> chunk.meta_data.setDictionary_page_offset(0));
+    }
+
+    /** Rewrites a footer as pyarrow and DuckDB write theirs, with no page index. */
+    public static Path withoutPageIndex(Path file) throws IOException {
+        return editChunks(file, chunk -> {
+            chunk.unsetOffset_index_offset();
+            chunk.unsetOffset_index_length();
+            chunk.unsetColumn_index_offset();
+            chunk.unsetColumn_index_length();
+        });
+    }
+
+    private static Path editChunks(Path file, Consumer<ColumnChunk> edit) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
         int start = bytes.length - 8 - ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).getInt(bytes.length - 8);
         FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length - start));
-        footer.row_groups.forEach(group -> group.columns.forEach(c -> c.meta_data.setDictionary_page_offset(0)));
+        footer.row_groups.forEach(group -> group.columns.forEach(edit));
 
         ByteArrayOutputStream edited = new ByteArrayOutputStream();
         edited.write(bytes, 0, start);

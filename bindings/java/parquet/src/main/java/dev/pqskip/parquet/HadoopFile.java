@@ -6,7 +6,11 @@ import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_RE
 import dev.pqskip.FileTags;
 import dev.pqskip.RangeReader;
 import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -20,12 +24,18 @@ public final class HadoopFile implements RangeReader, Closeable {
     private final FileSystem fileSystem;
     private final Configuration conf;
     private final FileStatus status;
+    private final FileTags tags;
     private FSDataInputStream stream;
 
     HadoopFile(FileSystem fileSystem, Path path, Configuration conf) throws IOException {
+        this(fileSystem, fileSystem.getFileStatus(path), conf);
+    }
+
+    HadoopFile(FileSystem fileSystem, FileStatus status, Configuration conf) throws IOException {
         this.fileSystem = fileSystem;
         this.conf = conf;
-        this.status = fileSystem.getFileStatus(path);
+        this.status = status;
+        this.tags = tagsOf(status);
     }
 
     /** The file that stands at {@code path} now. */
@@ -33,21 +43,37 @@ public final class HadoopFile implements RangeReader, Closeable {
         return new HadoopFile(path.getFileSystem(conf), path, conf);
     }
 
-    /** Its modification time, and its ETag if the store has those. */
+    /** What tells this version from others. */
     public FileTags tags() {
-        return tagsOf(status);
+        return tags;
     }
 
-    /** The tags of a file as it was listed. This makes no request. */
-    public static FileTags tagsOf(FileStatus status) {
+    /** A local file's own tags, and for any other the modification time and ETag of its listing. It makes no request. */
+    public static FileTags tagsOf(FileStatus status) throws IOException {
+        Optional<java.nio.file.Path> local = localPathOf(status.getPath());
+        try {
+            if (local.isPresent()) {
+                return FileTags.of(local.get());
+            }
+        } catch (NoSuchFileException e) {
+            throw new FileNotFoundException(e.getMessage());
+        }
         String etag = status instanceof EtagSource source ? source.getEtag() : null;
         return FileTags.ofMtime(status.getModificationTime()).withEtag(etag);
     }
 
+    static Optional<java.nio.file.Path> localPathOf(Path path) {
+        URI uri = path.toUri();
+        return "file".equals(uri.getScheme()) ? Optional.of(java.nio.file.Path.of(uri.getPath())) : Optional.empty();
+    }
+
+    boolean isSameVersionAs(HadoopFile other) {
+        return size() == other.size() && tags.equals(other.tags);
+    }
+
     /** Throws if the store now holds another version of the file. It works after {@link #close}, too. */
     public void checkUnchanged() throws IOException {
-        HadoopFile now = new HadoopFile(fileSystem, status.getPath(), conf);
-        if (now.size() != size() || !now.tags().equals(tags())) {
+        if (!isSameVersionAs(new HadoopFile(fileSystem, status.getPath(), conf))) {
             throw new IOException(status.getPath() + " changed while it was being read");
         }
     }

@@ -2,6 +2,7 @@ package dev.pqskip.parquet;
 
 import dev.pqskip.Column;
 import dev.pqskip.IndexKind;
+import dev.pqskip.WantedColumn;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.OptionalDouble;
@@ -11,7 +12,7 @@ import java.util.OptionalDouble;
  *
  * @param column the column, which may be a list of plain values
  * @param kind what its index serves
- * @param fpp the false-positive rate for each key; if empty, the one that it was last indexed with, or 0.001
+ * @param fpp the false-positive rate for each key; if empty, the one that it was last indexed with, or its kind's default
  */
 public record IndexColumn(Column column, IndexKind kind, OptionalDouble fpp) implements Serializable {
     /** Refuses a rate that does not lie between 0 and 1. */
@@ -31,6 +32,10 @@ public record IndexColumn(Column column, IndexKind kind, OptionalDouble fpp) imp
     /** This column at another false-positive rate. */
     public IndexColumn withFpp(double fpp) {
         return new IndexColumn(column, kind, OptionalDouble.of(fpp));
+    }
+
+    WantedColumn toWanted() {
+        return new WantedColumn(column, kind, fpp.orElse(0));
     }
 
     /** What is serialized, since an {@link OptionalDouble} cannot be. */

@@ -2,10 +2,14 @@ package dev.pqskip.parquet;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.compat.RowGroupFilter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
 
 /**
@@ -49,7 +53,10 @@ final class NarrowingFilter implements FilterCompat.Filter {
         if (block == null || block.getRowCount() != all.rowCount()) {
             throw new IllegalStateException("this release of parquet-java does not filter each row group once, in order");
         }
-        boolean hasOffsetIndexes = block.getColumns().stream().allMatch(chunk -> chunk.getOffsetIndexReference() != null);
-        return hasOffsetIndexes ? kept.get().narrow(ranges, block) : ranges;
+        Set<ColumnPath> columns = block.getColumns().stream().map(ColumnChunkMetaData::getPath).collect(Collectors.toSet());
+        // This reader can only be given rows, and finds their pages by the file's own offset indexes.
+        boolean skipsPages = kept.get().pagesOf(block, columns).isPresent()
+                && block.getColumns().stream().allMatch(chunk -> chunk.getOffsetIndexReference() != null);
+        return skipsPages ? kept.get().narrow(ranges, block) : ranges;
     }
 }

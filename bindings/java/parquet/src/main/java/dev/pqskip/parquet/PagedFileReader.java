@@ -14,6 +14,8 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.internal.column.columnindex.ColumnIndex;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.internal.filter2.columnindex.ColumnIndexFilter;
 import org.apache.parquet.internal.filter2.columnindex.ColumnIndexStore;
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
@@ -79,6 +81,24 @@ final class PagedFileReader extends ParquetFileReader {
         return super.skipNextRowGroup();
     }
 
+    /** The pages are those that pqskip found, so a file needs no offset index if its index has them. */
+    @Override
+    public ColumnIndexStore getColumnIndexStore(int block) {
+        ColumnIndexStore own = super.getColumnIndexStore(block);
+        ColumnIndexStore pages = kept.pagesOf(getRowGroups().get(block), columns).orElse(own);
+        return new ColumnIndexStore() {
+            @Override
+            public ColumnIndex getColumnIndex(ColumnPath column) {
+                return own.getColumnIndex(column);
+            }
+
+            @Override
+            public OffsetIndex getOffsetIndex(ColumnPath column) {
+                return pages.getOffsetIndex(column);
+            }
+        };
+    }
+
     private RowRanges rangesOf(int index) {
         if (ranges[index] == null) {
             BlockMetaData block = getRowGroups().get(index);
@@ -86,19 +106,9 @@ final class PagedFileReader extends ParquetFileReader {
                     ? ColumnIndexFilter.calculateRowRanges(
                             options.getRecordFilter(), getColumnIndexStore(index), columns, block.getRowCount())
                     : RowRanges.createSingle(block.getRowCount());
-            boolean skipsPages = !kept.covers(block) && hasOffsetIndexes(index);
-            ranges[index] = skipsPages ? kept.narrow(own, block) : own;
+            ranges[index] = kept.pagesOf(block, columns).isPresent() ? kept.narrow(own, block) : own;
         }
         return ranges[index];
-    }
-
-    private boolean hasOffsetIndexes(int block) {
-        try {
-            columns.forEach(getColumnIndexStore(block)::getOffsetIndex);
-            return true;
-        } catch (ColumnIndexStore.MissingOffsetIndexException e) {
-            return false;
-        }
     }
 
     private static ParquetMetadata narrow(ParquetMetadata footer, KeptRows kept) {

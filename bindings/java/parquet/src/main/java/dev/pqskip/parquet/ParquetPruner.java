@@ -7,17 +7,13 @@ import dev.pqskip.Predicate;
 import dev.pqskip.Pruner;
 import dev.pqskip.RangeReader;
 import dev.pqskip.ReadOptions;
-import dev.pqskip.RowSet;
 import dev.pqskip.Verdicts;
 import java.io.IOException;
-import java.lang.reflect.Field;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.filter2.compat.FilterCompat;
@@ -46,26 +42,22 @@ public final class ParquetPruner implements AutoCloseable {
             .build();
 
     private final FilterPredicate filter;
-    private final Sidecars sidecars;
+    private final FileIndexes.Finder indexes;
     private final ReadOptions readOptions;
     private final Map<MessageType, Pruner> bySchema = new ConcurrentHashMap<>();
 
-    private interface Prune {
-        Verdicts run(Pruner pruner, Footer footer, RangeReader bytes) throws IOException;
-    }
-
     private ParquetPruner(FilterPredicate filter, Sidecars sidecars, ReadOptions readOptions) {
         this.filter = Objects.requireNonNull(filter);
-        this.sidecars = Objects.requireNonNull(sidecars);
+        this.indexes = new FileIndexes.Finder(sidecars);
         this.readOptions = Objects.requireNonNull(readOptions);
     }
 
-    /** A pruner that looks for sidecars beside their files, and shapes its reads for a local disk. */
+    /** A pruner that looks for indexes beside their data, and shapes its reads for a local disk. */
     public static ParquetPruner of(FilterPredicate filter) {
         return of(filter, Sidecars.BESIDE_FILES, ReadOptions.DEFAULT);
     }
 
-    /** A pruner with a place for sidecars, and options for its reads. */
+    /** A pruner with a place for sidecars and table indexes, and options for its reads. */
     public static ParquetPruner of(FilterPredicate filter, Sidecars sidecars, ReadOptions readOptions) {
         return new ParquetPruner(filter, sidecars, readOptions);
     }
@@ -95,10 +87,10 @@ public final class ParquetPruner implements AutoCloseable {
 
     /**
      * Opens a reader of pages. It has only the row groups that may match, and its filtered reads skip pages too. A
-     * {@link HadoopInputFile} or a {@link LocalInputFile} is pruned with its sidecar if it has one, and any other without.
+     * {@link HadoopInputFile} or a {@link LocalInputFile} finds its table's index or its sidecar.
      */
     public ParquetFileReader open(InputFile file, ParquetReadOptions options) throws IOException {
-        return open(file, options, withSidecarOf(file));
+        return open(file, options, bytes -> indexes.of(file, bytes));
     }
 
     /**
@@ -108,7 +100,7 @@ public final class ParquetPruner implements AutoCloseable {
      */
     public ParquetFileReader open(InputFile file, ParquetReadOptions options, RangeReader sidecar, FileTags tags)
             throws IOException {
-        return open(file, options, (pruner, footer, bytes) -> pruner.prune(footer, bytes, sidecar, tags));
+        return open(file, options, bytes -> FileIndexes.ofSidecar(bytes, sidecar, tags, () -> {}));
     }
 
     /** Frees the native memory at once. Readers that are open go on working. */
@@ -117,54 +109,27 @@ public final class ParquetPruner implements AutoCloseable {
         bySchema.values().forEach(Pruner::close);
     }
 
-    private ParquetFileReader open(InputFile file, ParquetReadOptions options, Prune prune) throws IOException {
+    private ParquetFileReader open(InputFile file, ParquetReadOptions options, Function<RangeReader, FileIndexes> find)
+            throws IOException {
         return withStream(file, stream -> {
-            KeptRows kept = keptRows(file, stream, prune);
+            KeptRows kept = keptRows(file, stream, find);
             return new PagedFileReader(file, ParquetFileReader.readFooter(file, options, stream), options, stream, kept);
         });
     }
 
-    private Prune withSidecarOf(InputFile file) {
-        if (file instanceof HadoopInputFile input) {
-            return (pruner, footer, bytes) -> {
-                try (HadoopFile version = HadoopFile.at(input.getPath(), input.getConfiguration())) {
-                    return sidecars.prune(pruner, footer, version, bytes);
-                }
-            };
-        }
-        return localPathOf(file)
-                .<Prune>map(path -> (pruner, footer, bytes) -> sidecars.prune(pruner, footer, path, bytes))
-                .orElse(Pruner::prune);
-    }
-
-    /** A {@link LocalInputFile} has no method that tells its path. */
-    private static Optional<Path> localPathOf(InputFile file) {
-        if (file.getClass() != LocalInputFile.class) {
-            return Optional.empty();
-        }
-        try {
-            Field path = LocalInputFile.class.getDeclaredField("path");
-            path.setAccessible(true);
-            return Optional.of((Path) path.get(file));
-        } catch (ReflectiveOperationException | RuntimeException e) {
-            LOG.warn("A local file is pruned without its index, since its path is hidden: {}", e.toString());
-            return Optional.empty();
-        }
-    }
-
-    private KeptRows keptRows(InputFile file, SharedStream stream, Prune prune) throws IOException {
-        try (Footer footer = Footer.read(stream.remembered(), readOptions)) {
+    private KeptRows keptRows(InputFile file, SharedStream stream, Function<RangeReader, FileIndexes> findIndexes)
+            throws IOException {
+        try (Footer footer = Footer.read(stream.remembered(), readOptions);
+                FileIndexes found = findIndexes.apply(stream.remembered())) {
             MessageType schema = ParquetFileReader.readFooter(file, SCHEMA_ONLY, stream).getFileMetaData().getSchema();
             Pruner pruner = bySchema.computeIfAbsent(schema, key -> Pruner.of(translate(filter, key), readOptions));
-            Verdicts verdicts = prune.run(pruner, footer, stream.ranges());
+            Verdicts verdicts = pruner.decoder(footer, found.request()).runWith(found.sources());
             verdicts.warnings().forEach(warning -> LOG.warn("{}: {}", file, warning));
-            return new KeptRows(RowSet.of(verdicts.kept().stream()
-                    .map(footer::rowGroup)
-                    .flatMapToLong(group -> LongStream.of(group.firstRow(), group.firstRow() + group.rowCount()))
-                    .toArray()));
+            int[] leaves = IntStream.range(0, footer.leafCount()).toArray();
+            return KeptRows.locate(footer, verdicts.rows(), leaves, found.indexed(), readOptions, found.sources());
         } catch (PqskipException e) {
             LOG.warn("{} is read without pruning: {}", file, e.getMessage());
-            return new KeptRows(RowSet.ALL);
+            return KeptRows.ALL;
         }
     }
 
@@ -201,7 +166,7 @@ public final class ParquetPruner implements AutoCloseable {
         @Override
         public SeekableInputStream newStream() throws IOException {
             return withStream(file, stream -> {
-                kept = keptRows(file, stream, withSidecarOf(file));
+                kept = keptRows(file, stream, bytes -> indexes.of(file, bytes));
                 return stream;
             });
         }

@@ -5,35 +5,26 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import dev.pqskip.BinaryValues;
 import dev.pqskip.ChunkBuilder;
 import java.nio.ByteBuffer;
-import java.util.BitSet;
 import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
-/** Hands the values of one chunk to its builder, in batches of PLAIN bytes, and each dictionary entry only once. */
+/** Hands the values of one chunk to its builder, in batches of PLAIN bytes. */
 final class PlainValues extends PrimitiveConverter {
     private static final int BATCH_VALUES = 4096;
     private static final int BATCH_BYTES = 64 << 10;
 
     private final PrimitiveTypeName type;
     private final ChunkBuilder chunk;
-    private final BitSet seen = new BitSet();
     private final int[] offsets = new int[BATCH_VALUES + 1];
     private ByteBuffer batch = ByteBuffer.allocate(BATCH_BYTES).order(LITTLE_ENDIAN);
     private Dictionary dictionary;
     private int count;
-    private long added;
 
     PlainValues(PrimitiveTypeName type, ChunkBuilder chunk) {
         this.type = type;
         this.chunk = chunk;
-    }
-
-    /** Hands over the last batch, and tells how many values the builder got in all. */
-    long finish() {
-        flush();
-        return added;
     }
 
     @Override
@@ -48,9 +39,6 @@ final class PlainValues extends PrimitiveConverter {
 
     @Override
     public void addValueFromDictionary(int id) {
-        if (seen.get(id)) {
-            return;
-        }
         switch (type) {
             case BOOLEAN -> addBoolean(dictionary.decodeToBoolean(id));
             case INT32 -> addInt(dictionary.decodeToInt(id));
@@ -59,7 +47,6 @@ final class PlainValues extends PrimitiveConverter {
             case DOUBLE -> addDouble(dictionary.decodeToDouble(id));
             default -> addBinary(dictionary.decodeToBinary(id));
         }
-        seen.set(id);
     }
 
     @Override
@@ -104,9 +91,9 @@ final class PlainValues extends PrimitiveConverter {
         return batch;
     }
 
-    private void flush() {
+    /** Hands over the values that it still holds. */
+    void flush() {
         chunk.addBinaries(BinaryValues.ofOffsets(batch.array(), offsets, count));
-        added += count;
         count = 0;
         batch.clear();
     }

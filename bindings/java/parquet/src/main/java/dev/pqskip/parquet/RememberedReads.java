@@ -25,11 +25,21 @@ public final class RememberedReads implements RangeReader {
     public void readFully(long offset, byte[] destination) throws IOException {
         int known = recall(offset, destination, 0, destination.length);
         if (known < destination.length) {
-            byte[] rest = new byte[destination.length - known];
-            file.readFully(offset + known, rest);
-            byOffset.put(offset + known, rest);
+            byte[] rest = hold(offset + known, destination.length - known);
             System.arraycopy(rest, 0, destination, known, rest.length);
         }
+    }
+
+    /** Reads a range, and gives the very array that is kept. */
+    byte[] hold(long offset, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        file.readFully(offset, bytes);
+        byOffset.put(offset, bytes);
+        return bytes;
+    }
+
+    void forget() {
+        byOffset.clear();
     }
 
     /** Copies up to {@code length} of the bytes from {@code offset}, for as long as they are known, and tells how many. */

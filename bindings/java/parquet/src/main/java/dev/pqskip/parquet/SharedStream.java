@@ -12,13 +12,12 @@ import org.apache.parquet.io.SeekableInputStream;
 /** One stream for both libraries, so that they see one version of a file, and its footer is read once. */
 final class SharedStream extends SeekableInputStream {
     private final SeekableInputStream stream;
-    private final RangeReader ranges;
     private final RememberedReads remembered;
     private long position;
 
     SharedStream(InputFile file) throws IOException {
         stream = file.newStream();
-        ranges = new RangeReader() {
+        remembered = new RememberedReads(new RangeReader() {
             @Override
             public long size() throws IOException {
                 return file.getLength();
@@ -29,17 +28,11 @@ final class SharedStream extends SeekableInputStream {
                 stream.seek(offset);
                 stream.readFully(destination);
             }
-        };
-        remembered = new RememberedReads(ranges);
+        });
     }
 
-    /** For what only pqskip needs. */
-    RangeReader ranges() {
-        return ranges;
-    }
-
-    /** For what parquet-java will ask for too. */
-    RangeReader remembered() {
+    /** What is read through this, parquet-java gets from memory. */
+    RememberedReads remembered() {
         return remembered;
     }
 

@@ -1,104 +1,67 @@
 package dev.pqskip.parquet;
 
-import dev.pqskip.Column;
-import dev.pqskip.Footer;
 import dev.pqskip.Index;
-import dev.pqskip.IndexBuilder;
-import dev.pqskip.IndexKind;
+import dev.pqskip.IndexChanges;
 import dev.pqskip.PqskipException;
-import java.io.FileNotFoundException;
+import dev.pqskip.Task;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.apache.parquet.HadoopReadOptions;
-import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.filter2.compat.FilterCompat;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 
-/** Decides what one file's sidecar is to hold, and builds it unless it holds that already. */
-record SidecarUpdate(HadoopFile file, Footer footer, SidecarFile sidecar) {
-    private record Section(int leaf, IndexKind kind) {}
-
-    private record Earlier(List<Index.Entry> entries, boolean isCurrent) {}
-
-    Sidecars.Update run(List<IndexColumn> wanted) throws IOException {
-        Earlier earlier = readEarlier(wanted.isEmpty());
-        Map<Section, Double> plan = new HashMap<>();
-        Map<Section, Double> sound = new HashMap<>();
-        for (Index.Entry entry : earlier.entries) {
-            findAgain(entry).ifPresent(section -> plan.put(section, entry.fpp()));
-            if (earlier.isCurrent && entry.unindexedChunks() == 0) {
-                sound.put(new Section(entry.leaf(), entry.kind()), entry.fpp());
+/** Gives one file a current sidecar. The library decides what that is to hold, and what has to be read for it. */
+record SidecarUpdate(HadoopFile file, StoredFile sidecar) {
+    /** Empty if another writer came first. */
+    Optional<Sidecars.Outcome> attempt(IndexChanges changes) throws IOException {
+        Optional<HadoopFile> stored = sidecar.find();
+        try (HadoopFile bytes = stored.orElse(null);
+                Index earlier = bytes == null ? null : readEarlier(bytes, changes)) {
+            try {
+                return attempt(stored, Optional.ofNullable(earlier), changes);
+            } catch (PqskipException e) {
+                if (earlier == null || e.kind() != PqskipException.Kind.CORRUPT) {
+                    throw e;
+                }
+                // What was to be copied from it is damaged.
+                return attempt(stored, Optional.empty(), changes.withInherited(earlier.wantedColumns()));
             }
-        }
-        List<IndexColumn> missing = new ArrayList<>();
-        for (IndexColumn column : wanted) {
-            find(column.column(), column.kind())
-                    .ifPresentOrElse(
-                            at -> plan.put(at, column.fpp().orElse(plan.getOrDefault(at, IndexBuilder.DEFAULT_FPP))),
-                            () -> missing.add(column));
-        }
-        Sidecars.Outcome outcome;
-        if (plan.isEmpty() && earlier.entries.isEmpty()) {
-            outcome = Sidecars.Outcome.NO_COLUMNS;
-        } else if (earlier.isCurrent && plan.equals(sound)) {
-            outcome = Sidecars.Outcome.CURRENT;
-        } else {
-            sidecar.replace(build(plan));
-            outcome = Sidecars.Outcome.WRITTEN;
-        }
-        return new Sidecars.Update(outcome, List.copyOf(missing));
-    }
-
-    /** With {@code isOnlySource}, nothing else names columns, so a sidecar that cannot tell its own is an error. */
-    private Earlier readEarlier(boolean isOnlySource) throws IOException {
-        try (HadoopFile bytes = sidecar.open();
-                Index index = Index.readDirectory(bytes)) {
-            return new Earlier(index.entries(), index.staleness(footer, file.tags()).isEmpty());
-        } catch (FileNotFoundException e) {
-            return new Earlier(List.of(), false);
-        } catch (PqskipException e) {
-            if (isOnlySource || e.kind() == PqskipException.Kind.READ_FAILED) {
-                throw new IOException("cannot tell what columns the sidecar has: " + e.getMessage(), e);
+        } catch (IOException | PqskipException e) {
+            if (sidecar.isStill(stored)) {
+                throw e;
             }
-            return new Earlier(List.of(), false);
-        }
-    }
-
-    private Optional<Section> find(Column column, IndexKind kind) {
-        return footer.findLeaf(column).map(leaf -> new Section(leaf.index(), kind));
-    }
-
-    /** A file that was replaced may have lost the column, or given it a type that cannot have this index. */
-    private Optional<Section> findAgain(Index.Entry entry) {
-        try (IndexBuilder trial = IndexBuilder.of(footer, file.tags())) {
-            Optional<Section> found = find(entry.column(), entry.kind());
-            found.ifPresent(section -> trial.addColumn(section.leaf, section.kind, entry.fpp()));
-            return found;
-        } catch (IllegalArgumentException | PqskipException e) {
             return Optional.empty();
         }
     }
 
-    private byte[] build(Map<Section, Double> plan) throws IOException {
-        ParquetReadOptions options = HadoopReadOptions.builder(file.conf(), file.status().getPath())
-                .withRecordFilter(FilterCompat.NOOP)
-                .build();
-        try (IndexBuilder builder = IndexBuilder.of(footer, file.tags())) {
-            plan.forEach((section, fpp) -> builder.addColumn(section.leaf, section.kind, fpp));
-            try (var reader = ParquetFileReader.open(HadoopInputFile.fromStatus(file.status(), file.conf()), options)) {
-                for (int leaf : plan.keySet().stream().mapToInt(Section::leaf).distinct().sorted().toArray()) {
-                    IndexFeeder.feed(reader, footer, leaf, builder);
-                }
-            } finally {
-                // A change to the file also explains any error in reading it.
-                file.checkUnchanged();
+    /** Null if it is damaged. Then only {@code changes} can name the columns. */
+    private Index readEarlier(HadoopFile bytes, IndexChanges changes) throws IOException {
+        sidecar.checkIsOurs(bytes);
+        try {
+            return Index.readDirectory(bytes);
+        } catch (PqskipException e) {
+            if (changes.added().isEmpty() || e.kind() != PqskipException.Kind.CORRUPT) {
+                throw new IOException("cannot tell what columns " + sidecar.path() + " has: " + e.getMessage(), e);
             }
-            return builder.finish();
+            return null;
         }
+    }
+
+    private Optional<Sidecars.Outcome> attempt(Optional<HadoopFile> stored, Optional<Index> earlier, IndexChanges changes)
+            throws IOException {
+        Optional<Task> task = Task.forSidecar(file.size(), file.tags(), earlier, changes);
+        if (task.isEmpty() && stored.isEmpty()) {
+            return Optional.of(Sidecars.Outcome.NO_COLUMNS);
+        }
+        Access access = Access.of(List.of(file.status()), sidecar.path().getParent(), file.conf());
+        if (task.isEmpty()) {
+            access.restrict(sidecar.store(), stored.get().status());
+            return Optional.of(Sidecars.Outcome.CURRENT);
+        }
+        ByteArrayOutputStream built = new ByteArrayOutputStream();
+        try (TaskRun run = new TaskRun(task.get(), file.conf())) {
+            run.read(0, file.status().getPath());
+            run.write((source, offset, destination) -> stored.orElseThrow().readFully(offset, destination), built);
+        }
+        return sidecar.replace(stored, built.toByteArray(), access) ? Optional.of(Sidecars.Outcome.WRITTEN) : Optional.empty();
     }
 }

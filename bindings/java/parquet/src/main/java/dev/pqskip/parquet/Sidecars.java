@@ -1,18 +1,23 @@
 package dev.pqskip.parquet;
 
+import dev.pqskip.Column;
 import dev.pqskip.FileTags;
 import dev.pqskip.Footer;
 import dev.pqskip.Index;
+import dev.pqskip.IndexChanges;
 import dev.pqskip.Pruner;
 import dev.pqskip.RangeReader;
+import dev.pqskip.Request;
 import dev.pqskip.Verdicts;
+import dev.pqskip.WantedColumn;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -69,7 +74,7 @@ public final class Sidecars implements Serializable {
 
     /** The same, where {@code bytes} reads the file, and {@code file} only names it and gives its tags. */
     public Verdicts prune(Pruner pruner, Footer footer, HadoopFile file, RangeReader bytes) throws IOException {
-        FileTags tags = ignoreTags ? FileTags.IGNORED : file.tags();
+        FileTags tags = tagsToCheck(file.tags());
         HadoopFile sidecar;
         try {
             sidecar = sidecarOf(file).open();
@@ -83,21 +88,6 @@ public final class Sidecars implements Serializable {
         }
     }
 
-    /** The same for a local file, with no call of Hadoop's. Sidecars on another file system are not found. */
-    Verdicts prune(Pruner pruner, Footer footer, java.nio.file.Path file, RangeReader bytes) throws IOException {
-        FileTags tags = ignoreTags ? FileTags.IGNORED : FileTags.of(file);
-        java.nio.file.Path sidecar = indexDir == null
-                ? Index.sidecarPath(file)
-                : Index.sidecarPath(file, file.getFileSystem().getPath(indexDir.toUri().getPath()));
-        try (FileChannel channel = FileChannel.open(sidecar)) {
-            return pruner.prune(footer, bytes, RangeReader.of(channel), tags);
-        } catch (NoSuchFileException e) {
-            return pruner.prune(footer, bytes);
-        } catch (IOException e) {
-            return pruner.prune(footer, bytes, failing(e), tags);
-        }
-    }
-
     /**
      * Gives a file a current sidecar with the {@code wanted} columns, and with those that it had before. Nothing is
      * written if the file changes meanwhile. Several processes may update one file at once.
@@ -105,16 +95,70 @@ public final class Sidecars implements Serializable {
      * @throws IllegalArgumentException if a column cannot have such an index
      */
     public Update update(Path file, Configuration conf, List<IndexColumn> wanted) throws IOException {
-        try (HadoopFile data = HadoopFile.at(file, conf);
-                Footer footer = Footer.read(data)) {
-            return new SidecarUpdate(data, footer, sidecarOf(data)).run(wanted);
+        List<WantedColumn> added = wanted.stream().map(IndexColumn::toWanted).toList();
+        List<WantedColumn> missing = new ArrayList<>();
+        Outcome outcome = update(file, conf, IndexChanges.NONE.withAdded(added), missing::add);
+        return new Update(outcome, wanted.stream().filter(column -> missing.contains(column.toWanted())).toList());
+    }
+
+    /** The same for any changes. {@code onMissing} is told of each added column that the file does not have. */
+    public Outcome update(Path file, Configuration conf, IndexChanges changes, Consumer<WantedColumn> onMissing)
+            throws IOException {
+        try (HadoopFile data = HadoopFile.at(file, conf)) {
+            List<WantedColumn> added = new ArrayList<>();
+            List<Column> dropped = new ArrayList<>();
+            if (!changes.added().isEmpty() || !changes.dropped().isEmpty()) {
+                try (Footer footer = Footer.read(data)) {
+                    for (WantedColumn wanted : changes.added()) {
+                        ColumnNames.resolve(wanted, footer).ifPresentOrElse(added::add, () -> onMissing.accept(wanted));
+                    }
+                    for (Column name : changes.dropped()) {
+                        dropped.add(ColumnNames.resolve(name, footer.leaves().stream().map(Footer.Leaf::column)).orElse(name));
+                    }
+                }
+            }
+            IndexChanges exact = ColumnNames.replace(changes, added, dropped);
+            for (int attempt = 0; attempt < StoredFile.MAX_ATTEMPTS; attempt++) {
+                Optional<Outcome> outcome = new SidecarUpdate(data, sidecarOf(data)).attempt(exact);
+                if (outcome.isPresent()) {
+                    return outcome.get();
+                }
+            }
+            throw new IOException("other writers keep replacing the sidecar of " + file);
         }
     }
 
-    private SidecarFile sidecarOf(HadoopFile file) throws IOException {
-        String data = file.status().getPath().toString();
-        String path = indexDir == null ? Index.sidecarPath(data) : Index.sidecarPath(data, indexDir.toString());
-        return new SidecarFile(new Path(path), file.conf());
+    /** The table indexes that are kept in the same way. */
+    public TableIndexes tableIndexes() {
+        return indexDir == null ? TableIndexes.BESIDE_TABLES : TableIndexes.under(indexDir);
+    }
+
+    /** What to check an index against, for a file that has these tags now. */
+    public FileTags tagsToCheck(FileTags tags) {
+        return ignoreTags ? FileTags.IGNORED : tags;
+    }
+
+    String localIndexDir() {
+        return indexDir == null ? "" : java.nio.file.Path.of(indexDir.toUri().getPath()).toAbsolutePath().toString();
+    }
+
+    /** Where the sidecar of a file with this qualified path lies, if it has one. */
+    public Path pathOf(Path file) {
+        String data = file.toString();
+        return new Path(indexDir == null ? Index.sidecarPath(data) : Index.sidecarPath(data, indexDir.toString()));
+    }
+
+    /** The sidecar of a file, for a {@link Request} of your own. It may be stale or damaged. */
+    public Optional<HadoopFile> find(HadoopFile file) throws IOException {
+        try {
+            return Optional.of(sidecarOf(file).open());
+        } catch (FileNotFoundException e) {
+            return Optional.empty();
+        }
+    }
+
+    private StoredFile sidecarOf(HadoopFile file) throws IOException {
+        return new StoredFile(pathOf(file.status().getPath()), file.conf());
     }
 
     /** A prune turns this failure into a warning. */

@@ -14,13 +14,19 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.pqskip.Column;
+import dev.pqskip.Decoder;
+import dev.pqskip.Footer;
 import dev.pqskip.IndexKind;
+import dev.pqskip.RangeReader;
+import dev.pqskip.ReadOptions;
 import dev.pqskip.RowSet;
+import dev.pqskip.TestFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
@@ -153,29 +159,35 @@ class ReadersTest {
 
     @Test
     void keptRowsCombineWithTheReadersOwnPageFilter() throws IOException {
-        KeptRows kept = new KeptRows(RowSet.of(10, 20, 398, 402, 499, 502, 950, 951));
+        KeptRows kept = locate(path, RowSet.of(10, 20, 398, 402, 499, 502, 950, 951));
         FilterCompat.Filter own = FilterCompat.get(gtEq(longColumn("id"), 300L));
         List<Long> expected = List.of(398L, 399L, 400L, 401L, 498L, 499L, 500L, 501L, 949L, 950L);
 
         var builder = AvroParquetReader.<GenericRecord>builder(new LocalInputFile(path));
         assertEquals(expected, idsOf(builder.withFilter(new NarrowingFilter(own, () -> kept))));
-        assertEquals(expected, rowsRead(kept, own, true));
+        assertEquals(expected, rowsRead(path, kept, own));
     }
 
     @Test
-    void withNoOffsetIndexWholeRowGroupsAreRead() throws IOException {
-        List<Long> rows = rowsRead(new KeptRows(RowSet.of(600, 601)), FilterCompat.NOOP, false);
-        assertEquals(IntStream.range(500, 1000).asLongStream().boxed().toList(), rows);
+    void withNoOffsetIndexWholeRowGroupsAreRead(@TempDir Path scratch) throws IOException {
+        Path bare = TestFiles.withoutPageIndex(Files.copy(path, scratch.resolve("bare.parquet")));
+        List<Long> rows = rowsRead(bare, locate(bare, RowSet.of(600, 601)), FilterCompat.NOOP);
+        assertEquals(LongStream.range(500, 1000).boxed().toList(), rows);
     }
 
-    private static List<Long> rowsRead(KeptRows kept, FilterCompat.Filter own, boolean hasOffsetIndex) throws IOException {
+    private static KeptRows locate(Path path, RowSet rows) throws IOException {
+        RangeReader file = TestFiles.reader(path);
+        try (Footer footer = Footer.read(file)) {
+            int[] leaves = {0, 1, 2};
+            return KeptRows.locate(footer, rows, leaves, Optional.empty(), ReadOptions.DEFAULT, Decoder.Sources.of(file));
+        }
+    }
+
+    private static List<Long> rowsRead(Path path, KeptRows kept, FilterCompat.Filter own) throws IOException {
         InputFile file = new LocalInputFile(path);
         SeekableInputStream stream = file.newStream();
         var options = ParquetReadOptions.builder().withRecordFilter(own).build();
         ParquetMetadata footer = ParquetFileReader.readFooter(file, options, stream);
-        if (!hasOffsetIndex) {
-            footer.getBlocks().forEach(block -> block.getColumns().get(1).setOffsetIndexReference(null));
-        }
         List<Long> rows = new ArrayList<>();
         try (ParquetFileReader reader = new PagedFileReader(file, footer, options, stream, kept)) {
             for (PageReadStore pages; (pages = reader.readNextFilteredRowGroup()) != null; ) {

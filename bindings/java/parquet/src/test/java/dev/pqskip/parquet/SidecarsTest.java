@@ -124,9 +124,9 @@ class SidecarsTest {
         assertEquals(WRITTEN, update(KEY.withFpp(0.01)));
         assertEquals(CURRENT, update(KEY));
         assertEquals(WRITTEN, update(IndexColumn.of(Column.of("message"), IndexKind.TOKENS)));
-        assertEquals(List.of("[key] BLOOM 0.01", "[message] TOKENS 0.001"), entries());
+        assertEquals(List.of("[key] BLOOM 0.01", "[message] TOKENS " + IndexKind.TOKENS.defaultFpp()), entries());
         assertEquals(WRITTEN, update(KEY.withFpp(0.05)));
-        assertEquals(List.of("[key] BLOOM 0.05", "[message] TOKENS 0.001"), entries());
+        assertEquals(List.of("[key] BLOOM 0.05", "[message] TOKENS " + IndexKind.TOKENS.defaultFpp()), entries());
     }
 
     @Test

@@ -2,10 +2,11 @@ package dev.pqskip.spark;
 
 import dev.pqskip.Decoder;
 import dev.pqskip.Range;
-import dev.pqskip.ReadOptions;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
 /**
  * How much pqskip may read on top of what Spark would: a small share of that, and whatever it has saved. So a query
@@ -15,11 +16,6 @@ final class Allowance {
     private static final int SHARE_DIVISOR = 25;
     /** Merging may waste this part of the allowance on one gap. */
     private static final int GAP_DIVISOR = 64;
-
-    interface Sources {
-        /** Reads each range for the decoder. */
-        void answer(Decoder<?> decoder, List<Range> ranges) throws IOException;
-    }
 
     private long bytes;
 
@@ -36,23 +32,37 @@ final class Allowance {
         bytes += Math.max(savedBytes, 0);
     }
 
-    /** Options that merge reads as far as the allowance affords, and at most across {@code requestCost}. */
-    ReadOptions options(long requestCost) {
-        return ReadOptions.DEFAULT.withRequestCost(Math.min(requestCost, bytes / GAP_DIVISOR));
+    /** The widest gap that reads may be merged across, up to {@code requestCost}. */
+    long affordableGap(long requestCost) {
+        return Math.min(requestCost, bytes / GAP_DIVISOR);
     }
 
-    /** Runs a decoder and closes it. It gives up before a round of reads that the allowance does not cover. */
-    <T> Optional<T> run(Decoder<T> decoder, Sources sources) throws IOException {
+    /** Gives a decoder's results, and closes it. It stops before a round of reads that the allowance does not cover. */
+    <T> List<T> run(Decoder<T> decoder, Decoder.Sources sources, Executor readers) {
+        List<T> results = new ArrayList<>();
         try (decoder) {
-            for (List<Range> ranges = decoder.decode(); !ranges.isEmpty(); ranges = decoder.decode()) {
+            for (List<Range> ranges = decoder.decode(); !ranges.isEmpty() || decoder.hasResult(); ranges = decoder.decode()) {
                 long cost = ranges.stream().mapToLong(Range::length).sum();
                 if (cost > bytes) {
-                    return Optional.empty();
+                    break;
                 }
                 bytes -= cost;
-                sources.answer(decoder, ranges);
+                if (decoder.hasResult()) {
+                    results.add(decoder.take());
+                }
+                var reads = ranges.stream().map(range -> CompletableFuture.runAsync(() -> read(decoder, range, sources), readers));
+                CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new)).join();
             }
-            return Optional.of(decoder.take());
+        }
+        return results;
+    }
+
+    /** What rests on a failed read is kept, with a warning. */
+    private static void read(Decoder<?> decoder, Range range, Decoder.Sources sources) {
+        try {
+            decoder.answer(range, sources);
+        } catch (IOException e) {
+            decoder.fail(range, e.toString());
         }
     }
 }

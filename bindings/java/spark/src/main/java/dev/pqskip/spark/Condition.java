@@ -42,7 +42,7 @@ sealed interface Condition extends Serializable {
 
     record Test(SparkColumn column, Evidence evidence, Predicate predicate) implements Condition {
         static Condition of(SparkColumn column, Evidence evidence, Function<Column, Predicate> predicate) {
-            return new Test(column, evidence, predicate.apply(column.toColumn()));
+            return new Test(column, evidence, predicate.apply(column.column()));
         }
 
         @Override

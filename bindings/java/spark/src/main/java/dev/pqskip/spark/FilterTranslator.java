@@ -14,12 +14,14 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
+import org.apache.spark.sql.catalyst.expressions.ArraysOverlap;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -38,12 +40,15 @@ import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.LikeAll;
 import org.apache.spark.sql.catalyst.expressions.LikeAny;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MapKeys;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.StringInstr;
 import org.apache.spark.sql.catalyst.expressions.StringLocate;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -100,6 +105,11 @@ final class FilterTranslator {
             return anyOf(in.child(), asJava(in.hset()));
         } else if (filter instanceof ArrayContains contains) {
             return literal(contains.right()).map(value -> listContains(contains.left(), value)).orElse(UNKNOWN);
+        } else if (filter instanceof ArraysOverlap overlap) {
+            return literal(overlap.right())
+                    .map(values -> listOverlaps(overlap.left(), values))
+                    .or(() -> literal(overlap.left()).map(values -> listOverlaps(overlap.right(), values)))
+                    .orElse(UNKNOWN);
         } else if (filter instanceof LikeAny like) {
             return junction(false, asJava(like.patterns()).stream().map(pattern -> text.like(like.child(), pattern)));
         } else if (filter instanceof LikeAll like) {
@@ -177,18 +187,41 @@ final class FilterTranslator {
         return test(subject, FILTERS, column -> Predicate.in(column, values));
     }
 
+    /** Spark runs {@code map_contains_key} as {@code array_contains} of {@code map_keys}. */
     private Condition listContains(Expression list, Literal literal) {
-        Object value = literal.value();
-        DataType type = literal.dataType();
-        return Literals.isUsable(value, type)
-                ? test(list, FILTERS, column -> value == null
-                        ? Predicate.unknown()
-                        : Predicate.listContains(column, Literals.scalarOf(value, type)))
-                : UNKNOWN;
+        if (!Literals.isUsable(literal.value(), literal.dataType())) {
+            return UNKNOWN;
+        }
+        Scalar value = Literals.scalarOf(literal.value(), literal.dataType());
+        boolean isNull = literal.value() == null;
+        if (list instanceof MapKeys keys) {
+            Optional<SparkColumn> map = columns.find(keys.child()).map(SparkColumn::mapKeys);
+            return test(map, FILTERS, column -> isNull ? Predicate.unknown() : Predicate.mapHasKey(column, value));
+        }
+        Optional<SparkColumn> elements = columns.findList(list);
+        return test(elements, FILTERS, column -> isNull ? Predicate.unknown() : Predicate.listContains(column, value));
+    }
+
+    private Condition listOverlaps(Expression list, Literal literal) {
+        if (!(literal.value() instanceof ArrayData array)) {
+            return UNKNOWN;
+        }
+        DataType type = ((ArrayType) literal.dataType()).elementType();
+        List<Object> values = Stream.of(array.toObjectArray(type)).filter(Objects::nonNull).toList();
+        if (values.isEmpty() || !values.stream().allMatch(value -> Literals.isUsable(value, type))) {
+            return UNKNOWN;
+        }
+        List<Scalar> scalars = values.stream().map(value -> Literals.scalarOf(value, type)).toList();
+        return test(columns.findList(list), FILTERS, column -> Predicate.listOverlaps(column, scalars));
     }
 
     private Condition test(Expression subject, Condition.Evidence evidence, Function<Column, Predicate> builder) {
-        return columns.find(subject).map(c -> Condition.Test.of(c, evidence, builder)).orElse(UNKNOWN);
+        return test(columns.find(subject), evidence, builder);
+    }
+
+    private static Condition test(
+            Optional<SparkColumn> column, Condition.Evidence evidence, Function<Column, Predicate> builder) {
+        return column.map(found -> Condition.Test.of(found, evidence, builder)).orElse(UNKNOWN);
     }
 
     private Optional<Literal> literal(Expression expression) {

@@ -1,5 +1,7 @@
 package dev.pqskip.spark;
 
+import dev.pqskip.PqskipException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -12,7 +14,8 @@ import org.apache.spark.sql.SparkSession;
 /** An {@link IndexJob} for spark-submit, with the options and the exit statuses of {@code pqskip index}. */
 public final class IndexCommand {
     private static final String USAGE = "usage: spark-submit pqskip-spark.jar PATH... "
-            + "[--bloom COL]... [--tokens COL]... [--substrings COL]... [--fpp P] [--index-dir DIR]";
+            + "[--bloom COL]... [--tokens COL]... [--substrings COL]... [--bounds COL]... [--drop COL]... "
+            + "[--fpp P] [--per-file] [--index-dir DIR]";
     static final int DONE = 0;
     private static final int FAILED = 1;
     private static final int WRONG_CALL = 2;
@@ -34,14 +37,13 @@ public final class IndexCommand {
 
     static int run(List<String> arguments, Supplier<SparkSession> session, Consumer<String> out, Consumer<String> err) {
         try {
-            Call call = parse(arguments.iterator());
-            SparkSession spark = session.get();
-            if (call.indexDir != null) {
-                spark.conf().set(Settings.INDEX_DIR, call.indexDir);
-            }
-            return print(call.job.run(spark), out, err);
+            IndexJob job = parse(arguments.iterator());
+            return print(job.run(session.get()), out, err);
+        } catch (UncheckedIOException | PqskipException e) {
+            err.accept("error: " + printable(e.getMessage()));
+            return FAILED;
         } catch (Exception e) {
-            // Scala throws the checked AnalysisException, for a path that does not exist, without declaring it.
+            // Scala throws the checked AnalysisException, for a column's bad name, without declaring it.
             if (!(e instanceof IllegalArgumentException || e instanceof AnalysisException)) {
                 throw e;
             }
@@ -51,16 +53,17 @@ public final class IndexCommand {
         }
     }
 
-    private record Call(IndexJob job, String indexDir) {}
-
-    private static Call parse(Iterator<String> arguments) {
+    private static IndexJob parse(Iterator<String> arguments) {
         List<String> paths = new ArrayList<>();
         List<UnaryOperator<IndexJob>> options = new ArrayList<>();
-        String indexDir = null;
         while (arguments.hasNext()) {
             String argument = arguments.next();
             if (!argument.startsWith("-")) {
                 paths.add(argument);
+                continue;
+            }
+            if (argument.matches("--per-file(=true)?")) {
+                options.add(IndexJob::perFile);
                 continue;
             }
             String[] option = argument.split("=", 2);
@@ -69,8 +72,10 @@ public final class IndexCommand {
                 case "--bloom" -> options.add(job -> job.bloom(value));
                 case "--tokens" -> options.add(job -> job.tokens(value));
                 case "--substrings" -> options.add(job -> job.substrings(value));
+                case "--bounds" -> options.add(job -> job.bounds(value));
+                case "--drop" -> options.add(job -> job.drop(value));
                 case "--fpp" -> options.add(job -> job.fpp(Double.parseDouble(value)));
-                case "--index-dir" -> indexDir = value;
+                case "--index-dir" -> options.add(job -> job.indexDir(value));
                 default -> throw new IllegalArgumentException("there is no option " + option[0]);
             }
             if (value.isEmpty()) {
@@ -81,7 +86,7 @@ public final class IndexCommand {
         for (UnaryOperator<IndexJob> option : options) {
             job = option.apply(job);
         }
-        return new Call(job, indexDir);
+        return job;
     }
 
     private static int print(IndexReport report, Consumer<String> out, Consumer<String> err) {

@@ -1,108 +1,204 @@
 package dev.pqskip.spark;
 
+import static scala.jdk.javaapi.CollectionConverters.asJava;
+
+import dev.pqskip.Column;
+import dev.pqskip.IndexChanges;
 import dev.pqskip.IndexKind;
-import java.util.Arrays;
+import dev.pqskip.WantedColumn;
+import dev.pqskip.parquet.TableIndexes;
+import dev.pqskip.parquet.TableListing;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoder;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * Builds the sidecars of a table on the executors. It is immutable: each method gives a new job.
+ * Builds or refreshes the index of a table on the executors. It is immutable: each method gives a new job.
  *
- * <p>It leaves current sidecars alone, and keeps the columns that a sidecar already has. So a job that names no column
- * rebuilds the stale ones. Columns are named as in {@code Dataset.col}, and sidecars go where the session's
- * {@code spark.pqskip.indexDir} says.
+ * <p>An index remembers its columns, so a job that names none covers the new and changed files. Columns are named as in
+ * {@code Dataset.col}. Each method that takes several names also takes one, which PySpark can pass without an array.
  */
 public final class IndexJob {
     private final List<String> paths;
-    private final List<FileIndexer.Wanted> columns;
-    private final Double fpp;
+    private final IndexChanges changes;
+    private final boolean isPerFile;
+    /** Null for the session's. */
+    private final String indexDir;
 
-    private IndexJob(List<String> paths, List<FileIndexer.Wanted> columns, Double fpp) {
+    private IndexJob(List<String> paths, IndexChanges changes, boolean isPerFile, String indexDir) {
         this.paths = paths;
-        this.columns = columns;
-        this.fpp = fpp;
+        this.changes = changes;
+        this.isPerFile = isPerFile;
+        this.indexDir = indexDir;
     }
 
-    /** A job for the files at or under these paths, which may be globs. */
+    /** A job for these paths, which may be globs. A folder is part of its table's index, and a file gets a sidecar. */
     public static IndexJob of(String... paths) {
         if (paths.length == 0) {
             throw new IllegalArgumentException("no path was given");
         }
-        return new IndexJob(List.of(paths), List.of(), null);
+        return new IndexJob(List.of(paths), IndexChanges.NONE, false, null);
     }
 
-    /** Indexes the values of these columns, for {@code =}, {@code IN} and {@code array_contains}. */
+    /** The same for one path. */
+    public static IndexJob of(String path) {
+        return of(new String[] {path});
+    }
+
+    /** Indexes the values of these columns, for {@code =}, {@code IN}, joins and {@code array_contains}. */
     public IndexJob bloom(String... columns) {
-        return with(IndexKind.BLOOM, columns);
+        return add(IndexKind.BLOOM, columns);
+    }
+
+    /** The same for one column. */
+    public IndexJob bloom(String column) {
+        return add(IndexKind.BLOOM, column);
     }
 
     /** Indexes the words of these columns, for patterns such as {@code '% word %'}. */
     public IndexJob tokens(String... columns) {
-        return with(IndexKind.TOKENS, columns);
+        return add(IndexKind.TOKENS, columns);
     }
 
-    /** Indexes the runs of letters and digits in these columns, for patterns such as {@code '%needle%'}. */
+    /** The same for one column. */
+    public IndexJob tokens(String column) {
+        return add(IndexKind.TOKENS, column);
+    }
+
+    /** Indexes all the text of these columns, for patterns such as {@code '%needle%'}. */
     public IndexJob substrings(String... columns) {
-        return with(IndexKind.SUBSTRINGS, columns);
+        return add(IndexKind.SUBSTRINGS, columns);
     }
 
-    /** Sets the false-positive rate of the named columns. Otherwise each keeps its rate, or gets 0.001. */
+    /** The same for one column. */
+    public IndexJob substrings(String column) {
+        return add(IndexKind.SUBSTRINGS, column);
+    }
+
+    /** Indexes the true bounds of these columns, for ranges where a file's own do not serve, as with INT96. */
+    public IndexJob bounds(String... columns) {
+        return add(IndexKind.BOUNDS, columns);
+    }
+
+    /** The same for one column. */
+    public IndexJob bounds(String column) {
+        return add(IndexKind.BOUNDS, column);
+    }
+
+    /** Takes every kind of index from a column. */
+    public IndexJob drop(String column) {
+        return with(changes.drop(parse(column)));
+    }
+
+    /** Sets the false-positive rate of the named columns or, if none is named, of all. */
     public IndexJob fpp(double fpp) {
-        if (!(fpp > 0 && fpp < 1)) {
-            throw new IllegalArgumentException("a rate lies between 0 and 1, and " + fpp + " does not");
-        }
-        return new IndexJob(paths, columns, fpp);
+        return with(changes.withFpp(fpp));
     }
 
-    /** Runs the job. A file that cannot be indexed is reported, and does not stop the others. */
+    /** Gives each file a sidecar, in place of an index of the table. */
+    public IndexJob perFile() {
+        return new IndexJob(paths, changes, true, indexDir);
+    }
+
+    /** Keeps the indexes in this folder, whatever the session's {@code spark.pqskip.indexDir} says. */
+    public IndexJob indexDir(String folder) {
+        return new IndexJob(paths, changes, isPerFile, Objects.requireNonNull(folder));
+    }
+
+    /**
+     * Runs the job. A file that cannot be indexed is reported, and does not stop the others.
+     *
+     * @throws IllegalArgumentException if a path does not exist, or a column cannot have such an index
+     * @throws UncheckedIOException if a folder cannot be listed, or an index cannot be read or replaced
+     */
     public IndexReport run(SparkSession spark) {
-        if (fpp != null && columns.isEmpty()) {
-            throw new IllegalArgumentException("a rate was given, but no column for it");
-        }
         SQLConf conf = spark.sessionState().conf();
         Configuration sessionConf = spark.sessionState().newHadoopConf();
         Settings settings = Settings.of(conf, sessionConf);
-        Dataset<String> files = files(spark);
-        Broadcast<SerializableConfiguration> hadoopConf = JavaSparkContext.fromSparkContext(spark.sparkContext())
-                .broadcast(new SerializableConfiguration(sessionConf));
-        FileIndexer indexer = new FileIndexer(columns, fpp, !conf.caseSensitiveAnalysis(), settings, hadoopConf);
-        Encoder<IndexReport> reports = Encoders.javaSerialization(IndexReport.class);
+        JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+        Broadcast<SerializableConfiguration> hadoopConf = context.broadcast(new SerializableConfiguration(sessionConf));
         try {
-            // The sum is a task's result and not an accumulator, so a task that runs twice counts once.
-            List<IndexReport> total = files
-                    .mapPartitions((MapPartitionsFunction<String, IndexReport>) indexer::indexAll, reports)
-                    .repartition(1)
-                    .mapPartitions((MapPartitionsFunction<IndexReport, IndexReport>) indexer::sum, reports)
-                    .collectAsList();
-            return total.isEmpty() ? indexer.nothingDone() : total.get(0);
+            return run(
+                    conf.caseSensitiveAnalysis() ? changes : ignoringCase(changes),
+                    indexDir == null ? settings : settings.withIndexDir(indexDir, sessionConf),
+                    new ExecutorRunner(context, hadoopConf));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } finally {
             hadoopConf.unpersist();
         }
     }
 
-    /** Spark's own listing, which finds the files that a query reads, and packs them into tasks by size. */
-    private Dataset<String> files(SparkSession spark) {
-        return spark.read()
-                .format("binaryFile")
-                .option("recursiveFileLookup", true)
-                .option("ignoreMissingFiles", true)
-                .load(paths.toArray(String[]::new))
-                .select("path")
-                .as(Encoders.STRING());
+    private IndexReport run(IndexChanges named, Settings settings, ExecutorRunner runner) throws IOException {
+        Configuration conf = runner.hadoopConf().value().value();
+        IndexReport total = IndexReport.nothingDone(named.added());
+        Set<String> single = new TreeSet<>();
+        for (FileStatus match : expand(conf)) {
+            if (match.isFile()) {
+                single.add(match.getPath().toString());
+            } else if (isPerFile) {
+                TableListing.of(match.getPath(), conf).values().forEach(file -> single.add(file.getPath().toString()));
+            } else {
+                TableIndexes indexes = settings.sidecars().tableIndexes();
+                total = total.plus(IndexReport.of(indexes.update(match.getPath(), conf, named, runner)));
+            }
+        }
+        SidecarWriter writer = new SidecarWriter(named, settings, runner.hadoopConf());
+        return single.isEmpty() ? total : total.plus(writer.writeAll(runner.context(), List.copyOf(single)));
     }
 
-    private IndexJob with(IndexKind kind, String... names) {
-        var added = Arrays.stream(names).map(name -> FileIndexer.Wanted.parse(name, kind));
-        return new IndexJob(paths, Stream.concat(columns.stream(), added).toList(), fpp);
+    /** A glob, such as {@code t/*}, passes over what a listing would. */
+    private Set<FileStatus> expand(Configuration conf) throws IOException {
+        Set<FileStatus> matches = new LinkedHashSet<>();
+        for (String text : paths) {
+            Path path = new Path(text);
+            FileSystem store = path.getFileSystem(conf);
+            if (store.exists(path)) {
+                matches.add(store.getFileStatus(path));
+                continue;
+            }
+            FileStatus[] found = store.globStatus(path, it -> !it.getName().startsWith("_") && !it.getName().startsWith("."));
+            if (found == null || found.length == 0) {
+                throw new IllegalArgumentException(text + " does not exist");
+            }
+            matches.addAll(List.of(found));
+        }
+        return matches;
+    }
+
+    private IndexJob add(IndexKind kind, String... names) {
+        IndexChanges more = changes;
+        for (String name : names) {
+            more = more.add(parse(name), kind);
+        }
+        return with(more);
+    }
+
+    private IndexJob with(IndexChanges changes) {
+        return new IndexJob(paths, changes, isPerFile, indexDir);
+    }
+
+    private static Column parse(String name) {
+        return Column.of(asJava(UnresolvedAttribute.parseAttributeName(name)));
+    }
+
+    private static IndexChanges ignoringCase(IndexChanges changes) {
+        var added = changes.added().stream().map(it -> new WantedColumn(it.column().ignoringCase(), it.kind(), it.fpp()));
+        var dropped = changes.dropped().stream().map(Column::ignoringCase);
+        return new IndexChanges(added.toList(), dropped.toList(), changes.inherited(), changes.fpp());
     }
 }

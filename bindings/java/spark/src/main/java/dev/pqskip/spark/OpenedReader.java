@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetRecordReader;
@@ -55,33 +56,32 @@ final class OpenedReader {
         columns = Slot.of(reader, "paths").get();
     }
 
-    /** Leaves only the kept rows, or their whole row groups where pages cannot be found. Tells how many that spares. */
+    /**
+     * Leaves only the kept rows, or their whole row groups where the pages are not known.
+     *
+     * @return how many rows of the kept row groups that spares
+     */
     long narrow(KeptRows kept) throws ReflectiveOperationException {
-        long before = rowCount.<Long>get();
         List<BlockMetaData> blocks = reader.getRowGroups();
-        List<RowRanges> narrowed = new ArrayList<>();
+        List<RowRanges> narrowed = new ArrayList<>(Collections.nCopies(blocks.size(), RowRanges.EMPTY));
+        List<ColumnIndexStore> located = new ArrayList<>(stores);
+        long spared = 0;
         for (int i = 0; i < blocks.size(); i++) {
-            narrowed.add(kept.touches(blocks.get(i)) ? narrow(kept, i) : RowRanges.EMPTY);
+            BlockMetaData block = blocks.get(i);
+            if (kept.touches(block)) {
+                RowRanges own = Objects.requireNonNullElse(ranges.get(i), RowRanges.createSingle(block.getRowCount()));
+                Optional<ColumnIndexStore> pages = kept.pagesOf(block, columns.keySet());
+                narrowed.set(i, pages.isPresent() ? kept.narrow(own, block) : own);
+                located.set(i, pages.orElse(stores.get(i)));
+                spared += Math.max(own.rowCount() - narrowed.get(i).rowCount(), 0);
+            }
         }
+        Collections.copy(stores, located);
         Collections.copy(ranges, narrowed);
         filter.set(ANSWERED);
         usesPageFilter.set(true);
         rowCount.set(reader.getFilteredRecordCount());
-        return before - rowCount.<Long>get();
-    }
-
-    private RowRanges narrow(KeptRows kept, int index) {
-        BlockMetaData block = reader.getRowGroups().get(index);
-        RowRanges own = Objects.requireNonNullElse(ranges.get(index), RowRanges.createSingle(block.getRowCount()));
-        try {
-            if (kept.covers(block)) {
-                return own;
-            }
-            columns.keySet().forEach(reader.getColumnIndexStore(index)::getOffsetIndex);
-            return kept.narrow(own, block);
-        } catch (ColumnIndexStore.MissingOffsetIndexException e) {
-            return own;
-        }
+        return spared;
     }
 
     /** One field of one object. */

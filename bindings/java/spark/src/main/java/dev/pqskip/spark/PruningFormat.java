@@ -2,6 +2,7 @@ package dev.pqskip.spark;
 
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
@@ -21,6 +22,11 @@ final class PruningFormat extends ParquetFileFormat {
 
     PruningFormat(ScanPruning pruning) {
         this.pruning = pruning;
+    }
+
+    @Override
+    public boolean isSplitable(SparkSession session, Map<String, String> options, Path file) {
+        return pruning.isWorthSplitting(file) && super.isSplitable(session, options, file);
     }
 
     @Override

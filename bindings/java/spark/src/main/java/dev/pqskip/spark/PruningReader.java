@@ -1,7 +1,6 @@
 package dev.pqskip.spark;
 
 import dev.pqskip.RowSet;
-import dev.pqskip.parquet.KeptRows;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Optional;
@@ -59,22 +58,23 @@ final class PruningReader extends AbstractFunction1<PartitionedFile, Iterator<In
     }
 
     private Iterator<InternalRow> read(PartitionedFile split, SharedFile file, SplitPruner.Kept kept) {
-        long keptGroups = kept.groups().countWith(kept.rows());
+        RowSet rows = kept.rows().rows();
+        long keptGroups = kept.groups().countWith(rows);
         job.metrics().kept().add(keptGroups);
         job.metrics().skipped().add(kept.groups().countWith(RowSet.ALL) - keptGroups);
-        Optional<SplitGroups.Span> span = kept.groups().spanOf(kept.rows());
+        Optional<SplitGroups.Span> span = kept.groups().spanOf(rows);
         if (span.isEmpty()) {
             return Iterator.empty();
         }
-        Iterator<InternalRow> rows = plain.apply(file.lend(split, span.get().start(), span.get().end()));
-        if (kept.groups().hasRowsBesides(kept.rows())) {
+        Iterator<InternalRow> records = plain.apply(file.lend(split, span.get().start(), span.get().end()));
+        if (kept.groups().hasRowsBesides(rows)) {
             try {
-                new OpenedReader(rows).narrow(new KeptRows(kept.rows()));
+                job.metrics().rowsSkipped().add(new OpenedReader(records).narrow(kept.rows()));
             } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
                 job.warn(split.filePath(), "no pages are skipped in this release of Spark: " + e);
             }
         }
-        return rows;
+        return records;
     }
 
     private SplitPruner pruner() {

@@ -1,11 +1,23 @@
 package dev.pqskip.spark;
 
+import dev.pqskip.FoundIndex;
+import dev.pqskip.IndexFinder;
+import dev.pqskip.parquet.HadoopFile;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 import org.slf4j.Logger;
@@ -14,13 +26,13 @@ import org.slf4j.LoggerFactory;
 /**
  * What the driver and the executors need to prune one scan.
  *
- * @param unknownToSpark the parts of {@code condition} that Spark's reader does not get, and for which alone the file's
- *     bloom filters and page indexes are worth a second reader
+ * @param knowsMoreThanSpark whether {@code condition} has a part that Spark's reader does not get. Only then are the
+ *     file's own bloom filters and page indexes worth a second reader
  * @param projection the columns that the scan reads
  */
 record ScanJob(
         Condition condition,
-        Condition unknownToSpark,
+        boolean knowsMoreThanSpark,
         StructType projection,
         Settings settings,
         Broadcast<SerializableConfiguration> sharedConf,
@@ -29,16 +41,58 @@ record ScanJob(
     private static final Logger LOG = LoggerFactory.getLogger(ScanJob.class);
 
     /** A process holds one copy of a scan's broadcast, which so identifies the scan. */
-    private static final Set<SerializableConfiguration> WARNED =
-            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private static final Map<SerializableConfiguration, Memory> MEMORIES = Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** What the tasks of one scan in one process share. */
+    private record Memory(AtomicBoolean hasWarned, Map<Path, Boolean> sidecarFolders, IndexFinder indexes) {}
 
     Configuration hadoopConf() {
         return sharedConf.value().value();
     }
 
+    Optional<FoundIndex> indexOf(String folder) {
+        try {
+            return memory().indexes.find(folder);
+        } catch (IOException e) {
+            warn(folder, "its index is not used: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** A folder without sidecars costs one request, and not one for each file. */
+    Optional<HadoopFile> sidecarOf(HadoopFile file) throws IOException {
+        Path folder = settings.sidecars().pathOf(file.status().getPath()).getParent();
+        Map<Path, Boolean> known = memory().sidecarFolders;
+        if (!known.containsKey(folder)) {
+            known.put(folder, folder.getFileSystem(hadoopConf()).exists(folder));
+        }
+        return known.get(folder) ? settings.sidecars().find(file) : Optional.empty();
+    }
+
+    /** Whether the scan reads a leaf with this name. */
+    boolean reads(List<String> path) {
+        DataType type = projection;
+        for (String name : path) {
+            if (!(type instanceof StructType struct)) {
+                break;
+            }
+            var field = Stream.of(struct.fields()).filter(each -> each.name().equalsIgnoreCase(name)).findFirst();
+            if (field.isEmpty()) {
+                return false;
+            }
+            type = field.get().dataType() instanceof ArrayType list ? list.elementType() : field.get().dataType();
+        }
+        return true;
+    }
+
+    private Memory memory() {
+        return MEMORIES.computeIfAbsent(sharedConf.value(), scan -> new Memory(
+                new AtomicBoolean(), new ConcurrentHashMap<>(), settings.sidecars().tableIndexes().finder(scan.value())));
+    }
+
     void warn(Object file, String warning) {
         metrics.warnings().add(1);
-        if (WARNED.add(sharedConf.value())) {
+        if (!memory().hasWarned.getAndSet(true)) {
             LOG.warn("{}: {}. This scan logs its further warnings at DEBUG.", file, warning);
         } else {
             LOG.debug("{}: {}", file, warning);

@@ -5,9 +5,14 @@ import static scala.jdk.javaapi.CollectionConverters.asJava;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -34,6 +39,7 @@ final class ScanPruning implements Serializable {
     private final PruneMetrics metrics;
     private transient volatile FileSourceScanExec scan;
     private transient Optional<ScanJob> job;
+    private transient volatile Set<Path> withOneRowGroup = Set.of();
 
     ScanPruning(HadoopFsRelation plain, List<JoinKey> keys) {
         this.plain = plain;
@@ -62,9 +68,33 @@ final class ScanPruning implements Serializable {
         return job == null ? Optional.empty() : job;
     }
 
+    /** What table indexes know of these files. */
+    Map<Path, IndexedRows> lookUp(List<Path> roots, List<FileStatus> files) {
+        if (job().isEmpty()) {
+            return Map.of();
+        }
+        long start = System.nanoTime();
+        try {
+            double projectedShare = (double) scan.requiredSchema().defaultSize() / Math.max(plain.dataSchema().defaultSize(), 1);
+            Map<Path, IndexedRows> known = IndexLookup.run(job().get(), roots, files, projectedShare);
+            withOneRowGroup = known.keySet().stream().filter(file -> known.get(file).isOneRowGroup()).collect(Collectors.toSet());
+            return known;
+        } catch (RuntimeException | LinkageError e) {
+            job().get().warn(roots.get(0), "its index is not used: " + e);
+            return Map.of();
+        } finally {
+            metrics.time().add(System.nanoTime() - start);
+            metrics.postFromDriver(plain.sparkSession().sparkContext());
+        }
+    }
+
+    boolean isWorthSplitting(Path file) {
+        return !withOneRowGroup.contains(file);
+    }
+
     SparkPlan pruningCopyOf(FileSourceScanExec scan) {
         return copyOf(scan, plain.copy(
-                plain.location(),
+                new PruningListing(plain.location(), this),
                 plain.partitionSchema(),
                 plain.dataSchema(),
                 plain.bucketSpec(),
@@ -87,17 +117,15 @@ final class ScanPruning implements Serializable {
         }
         FilterTranslator translator = new FilterTranslator(scan, true);
         List<Condition> all = new ArrayList<>(keys.stream().map(translator::of).toList());
-        List<Condition> unknownToSpark = new ArrayList<>(all);
+        boolean knowsMore = all.stream().anyMatch(key -> key.evidence() != Condition.Evidence.NONE);
         for (Expression filter : asJava(scan.dataFilters())) {
             Condition condition = translator.of(filter);
             all.add(condition);
-            if (!isPushedDown(filter, hadoopConf)) {
-                unknownToSpark.add(condition);
-            }
+            knowsMore |= condition.evidence() != Condition.Evidence.NONE && !isPushedDown(filter, hadoopConf);
         }
         return Optional.of(new ScanJob(
                 Condition.all(all.stream()),
-                Condition.all(unknownToSpark.stream()),
+                knowsMore,
                 scan.requiredSchema(),
                 Settings.of(session.sessionState().conf(), hadoopConf),
                 JavaSparkContext.fromSparkContext(session.sparkContext()).broadcast(new SerializableConfiguration(hadoopConf)),

@@ -1,6 +1,5 @@
 package dev.pqskip.spark;
 
-import dev.pqskip.ReadOptions;
 import dev.pqskip.parquet.Sidecars;
 import java.io.IOException;
 import java.io.Serializable;
@@ -12,12 +11,14 @@ import org.apache.spark.sql.internal.SQLConf;
 /**
  * A session's {@code spark.pqskip} settings. A bad value throws {@link IllegalArgumentException}.
  *
- * @param indexDir empty where sidecars lie beside their files
+ * @param indexDir empty where indexes lie beside their data
  * @param requestCost in bytes, or null to choose by the file system
+ * @param shiftsInt96 whether Spark may move an INT96 timestamp by a time zone, as Impala's files need
  */
-record Settings(String indexDir, boolean ignoreTags, Long requestCost) implements Serializable {
+record Settings(String indexDir, boolean ignoreTags, Long requestCost, boolean shiftsInt96) implements Serializable {
     static final String INDEX_DIR = "spark.pqskip.indexDir";
 
+    private static final long LOCAL_REQUEST_COST = 4 << 10;
     private static final long REMOTE_REQUEST_COST = 1 << 20;
 
     static boolean isEnabled(SQLConf conf) {
@@ -29,7 +30,12 @@ record Settings(String indexDir, boolean ignoreTags, Long requestCost) implement
         return new Settings(
                 qualified(conf.getConfString(INDEX_DIR, ""), hadoopConf),
                 flag(conf, "spark.pqskip.ignoreTags", false),
-                requestCost.isEmpty() ? null : JavaUtils.byteStringAsBytes(requestCost));
+                requestCost.isEmpty() ? null : JavaUtils.byteStringAsBytes(requestCost),
+                conf.isParquetINT96TimestampConversion());
+    }
+
+    Settings withIndexDir(String folder, Configuration hadoopConf) {
+        return new Settings(qualified(folder, hadoopConf), ignoreTags, requestCost, shiftsInt96);
     }
 
     Sidecars sidecars() {
@@ -37,11 +43,9 @@ record Settings(String indexDir, boolean ignoreTags, Long requestCost) implement
         return ignoreTags ? sidecars.ignoringTags() : sidecars;
     }
 
-    ReadOptions readOptions(Path file) {
-        if (requestCost == null && "file".equals(file.toUri().getScheme())) {
-            return ReadOptions.DEFAULT;
-        }
-        return ReadOptions.DEFAULT.withRequestCost(requestCost == null ? REMOTE_REQUEST_COST : requestCost);
+    long requestCost(Path file) {
+        boolean isLocal = "file".equals(file.toUri().getScheme());
+        return requestCost != null ? requestCost : isLocal ? LOCAL_REQUEST_COST : REMOTE_REQUEST_COST;
     }
 
     /** Each executor has a working directory of its own. */

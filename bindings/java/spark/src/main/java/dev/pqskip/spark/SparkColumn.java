@@ -7,6 +7,8 @@ import static dev.pqskip.PhysicalType.INT64;
 import dev.pqskip.Column;
 import dev.pqskip.ColumnType;
 import dev.pqskip.Footer;
+import dev.pqskip.PhysicalType;
+import dev.pqskip.Scalar;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
@@ -17,49 +19,79 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 
-/** A column as a query names it, with the type that Spark reads it as. */
-record SparkColumn(List<String> path, boolean ignoreCase, DataType type) implements Serializable {
+/**
+ * A column as a query names it.
+ *
+ * @param path its name among a file's leaves, where a map has the fields {@code key} and {@code value}
+ * @param type what Spark reads it as
+ * @param keys those of each map that it lies in
+ * @param hasDefault whether Spark gives something other than null for a file that lacks its top-level field
+ */
+record SparkColumn(Column column, List<String> path, DataType type, List<SparkColumn> keys, boolean hasDefault)
+        implements Serializable {
     /** Each has twice the bits of the one before. */
     static final List<DataType> INTEGERS =
             List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
 
     private static final DecimalType UNSIGNED_LONG = DataTypes.createDecimalType(20, 0);
 
-    SparkColumn field(StructField field) {
-        return new SparkColumn(
-                Stream.concat(path.stream(), Stream.of(field.name())).toList(), ignoreCase, field.dataType());
+    static SparkColumn of(StructField field, boolean ignoreCase) {
+        List<String> path = List.of(field.name());
+        boolean hasDefault = field.getExistenceDefaultValue().isDefined();
+        return new SparkColumn(new Column(path, ignoreCase), path, field.dataType(), List.of(), hasDefault);
+    }
+
+    /** A field of this struct, or of the structs in this list. */
+    SparkColumn field(String name, DataType fieldType) {
+        return new SparkColumn(column.field(name), plus(path, name), fieldType, keys, hasDefault);
+    }
+
+    /** The keys of this map, for a test of the map itself. */
+    SparkColumn mapKeys() {
+        DataType keyType = DataTypes.createArrayType(((MapType) type).keyType());
+        return new SparkColumn(column, plus(path, "key"), keyType, keys, hasDefault);
+    }
+
+    SparkColumn mapValue(Scalar key) {
+        DataType valueType = ((MapType) type).valueType();
+        return new SparkColumn(column.mapValue(key), plus(path, "value"), valueType, plus(keys, mapKeys()), hasDefault);
     }
 
     String name() {
         return String.join(".", path);
     }
 
-    Column toColumn() {
-        return new Column(path, ignoreCase);
+    /** Whether Spark reads only nulls for it, since the file is older than its top-level field. */
+    boolean isMissing(List<Footer.Leaf> leaves) {
+        List<String> root = asSparkMatches(path.subList(0, 1));
+        return !hasDefault && leaves.stream().noneMatch(leaf -> asSparkMatches(leaf.path().subList(0, 1)).equals(root));
     }
 
     /**
      * Whether Spark gives the values of this file's column as they are stored. It also reads many types as others that
      * cannot hold them, and then wraps, rescales or drops values.
      */
-    boolean isReadAsStored(Footer footer) {
-        Optional<Footer.Leaf> leaf;
-        try {
-            leaf = footer.findLeaf(toColumn());
-        } catch (IllegalArgumentException groupOrAmbiguous) {
-            return false;
-        }
+    boolean isReadAsStored(List<Footer.Leaf> leaves, boolean shiftsInt96) {
+        List<String> name = asSparkMatches(path);
+        List<Footer.Leaf> found = leaves.stream().filter(leaf -> asSparkMatches(leaf.column().path()).equals(name)).toList();
         DataType read = type instanceof ArrayType array ? array.elementType() : type;
-        return leaf.filter(found -> lowerCase(found.column().path()).equals(lowerCase(path)))
-                .filter(found -> found.isRepeated() == type instanceof ArrayType && holds(read, found.type()))
-                .isPresent();
+        return found.size() == 1
+                && found.get(0).isRepeated() == (type instanceof ArrayType || !keys.isEmpty())
+                && holds(read, found.get(0).type())
+                && !(shiftsInt96 && found.get(0).type().physical() == PhysicalType.INT96)
+                && keys.stream().allMatch(key -> key.isReadAsStored(leaves, shiftsInt96));
     }
 
-    /** As Spark matches names. The native library may know the cases of more letters than this JVM does. */
-    private static List<String> lowerCase(List<String> names) {
-        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    /** The native library may know the cases of more letters than this JVM does. */
+    private List<String> asSparkMatches(List<String> names) {
+        return column.ignoreCase() ? names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList() : names;
+    }
+
+    private static <T> List<T> plus(List<T> list, T last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
     }
 
     private static boolean holds(DataType read, ColumnType stored) {
@@ -86,8 +118,8 @@ record SparkColumn(List<String> path, boolean ignoreCase, DataType type) impleme
             case DOUBLE -> DataTypes.DoubleType.equals(read);
             case BYTE_ARRAY -> DataTypes.StringType.equals(read) || DataTypes.BinaryType.equals(read);
             case FIXED_LEN_BYTE_ARRAY -> DataTypes.BinaryType.equals(read);
-            // Spark may shift it by a time zone, and cuts off its nanoseconds, so that no filter could serve it.
-            case INT96 -> false;
+            // Spark cuts off its nanoseconds, for which a literal in microseconds allows.
+            case INT96 -> Literals.isTimestamp(read);
         };
     }
 

@@ -27,8 +27,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 record TextTranslator(ScanColumns columns) {
     /** Each value of a list that ignores case is a test of its own. */
     private static final int MAX_VALUES_IGNORING_CASE = 1024;
-    /** A regular expression that matches only its own text. */
-    private static final Pattern PLAIN_REGEX = Pattern.compile("[\\w =:;,/@'\"<>%-]*");
+    private static final Pattern ESCAPED_REPLACEMENT = Pattern.compile("(?i)\\\\[ux]\\{?0*fffd");
 
     Condition of(BinaryExpression match, Literal operand) {
         if (!DataTypes.StringType.equals(operand.dataType()) || !(operand.value() instanceof UTF8String text)) {
@@ -42,8 +41,11 @@ record TextTranslator(ScanColumns columns) {
             return test(subject, column -> Predicate.startsWith(column, bytes), holdsIgnoringCase(text, Pins.LEFT));
         } else if (match instanceof EndsWith) {
             return test(subject, column -> Predicate.endsWith(column, bytes), holdsIgnoringCase(text, Pins.RIGHT));
-        } else if (match instanceof Contains || match instanceof RLike && PLAIN_REGEX.matcher(text.toString()).matches()) {
+        } else if (match instanceof Contains) {
             return test(subject, column -> Predicate.contains(column, bytes), holdsIgnoringCase(text, Pins.NONE));
+        } else if (match instanceof RLike && !mayMatchBrokenText(text.toString())) {
+            String regex = text.toString();
+            return test(subject, c -> Predicate.regex(c, regex, false, false), c -> Predicate.regex(c, regex, false, true));
         }
         return UNKNOWN;
     }
@@ -59,11 +61,15 @@ record TextTranslator(ScanColumns columns) {
 
     private Condition like(Expression subject, UTF8String text, char escape) {
         String pattern = text.toString();
-        // Spark decodes values first, so U+FFFD matches any bytes that are not UTF-8.
-        if (pattern.contains("\uFFFD")) {
+        if (mayMatchBrokenText(pattern)) {
             return UNKNOWN;
         }
         return test(subject, c -> Predicate.like(c, pattern, escape), c -> Predicate.ilike(c, pattern, escape));
+    }
+
+    /** Spark decodes values first, so U+FFFD matches any bytes that are not UTF-8. An escape may spell it. */
+    private static boolean mayMatchBrokenText(String pattern) {
+        return pattern.contains("\uFFFD") || ESCAPED_REPLACEMENT.matcher(pattern).find();
     }
 
     /** {@code lower(column) IN (values)}. Any other subject is unknown. */

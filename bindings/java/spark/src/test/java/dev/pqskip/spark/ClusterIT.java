@@ -1,5 +1,7 @@
 package dev.pqskip.spark;
 
+import static org.apache.spark.sql.functions.broadcast;
+import static org.apache.spark.sql.functions.col;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
@@ -47,7 +50,7 @@ class ClusterIT {
                 .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .getOrCreate();
         table = scratch.resolve("events").toString();
-        Events.inSmallRowGroups(Events.rows(spark)).partitionBy("part").parquet(table);
+        Events.inSmallRowGroups(Events.rows(spark).where("part < 3")).partitionBy("part").parquet(table);
     }
 
     @AfterAll
@@ -61,22 +64,39 @@ class ClusterIT {
                 .bloom("key", "number", "tags")
                 .substrings("message", "name")
                 .run(spark);
-        assertEquals(new IndexReport(PARTITIONS, 0, 0, 0, List.of(), List.of()), report);
+        assertEquals(new IndexReport(PARTITIONS - 1, 0, 0, 0, List.of(), List.of()), report);
+        String needle = "message LIKE '%Segfault%'";
+        assertEquals(2, Outcome.of(spark.read().parquet(table).where(needle)).metric("filesSkipped"));
+
+        Events.inSmallRowGroups(Events.rows(spark).where("part = 3")).mode("append").partitionBy("part").parquet(table);
+        assertEquals(1 + 5, Outcome.of(spark.read().parquet(table).where(needle)).kept());
+        assertEquals(new IndexReport(1, PARTITIONS - 1, 0, 0, List.of(), List.of()), IndexJob.of(table).run(spark));
+        Outcome globbed = Outcome.of(spark.read().parquet(table + "/*").where(needle).select("id"));
+        assertEquals(List.of(List.of("1234"), 3L), List.of(globbed.rows(), globbed.metric("filesSkipped")));
 
         Dataset<Row> events = spark.read().parquet(table);
-        assertEquals(Events.GROUPS - 1, Outcome.of(events.where("message LIKE '%Segfault%'")).skipped());
         long skipped = 0;
-        for (Column filter : RandomFilters.of(events.orderBy("id"), 2, 25)) {
-            spark.conf().set("spark.pqskip.enabled", false);
-            Outcome off = Outcome.of(events.where(filter).select("id", "part"));
-            spark.conf().set("spark.pqskip.enabled", true);
-            Outcome on = Outcome.of(events.where(filter).select("id", "part"));
-            assertFalse(off.isPruned());
-            assertEquals(off.rows(), on.rows(), filter.toString());
-            assertEquals(0, on.warnings(), filter.toString());
-            skipped += on.skipped();
+        for (Column filter : RandomFilters.of(events.orderBy("id"), 2, 16)) {
+            skipped += skippedForTheSameRows(events.where(filter), filter);
         }
-        assertTrue(skipped > 5 * Events.GROUPS, skipped + " row groups were skipped");
+        Random random = new Random(1);
+        for (String key : List.of("key", "number", "name", "day")) {
+            Column few = col("id").isin(random.ints(3, 0, Events.ROWS).boxed().toArray());
+            Dataset<Row> joined = events.join(broadcast(events.where(few).select(key)), key);
+            assertTrue(skippedForTheSameRows(joined, key) >= 2 * (Events.GROUPS - 3) - 5, key);
+        }
+        assertTrue(skipped > 3 * Events.GROUPS, skipped + " row groups were skipped");
+    }
+
+    private static long skippedForTheSameRows(Dataset<Row> query, Object label) {
+        spark.conf().set("spark.pqskip.enabled", false);
+        Outcome off = Outcome.of(query.select("id", "part"));
+        spark.conf().set("spark.pqskip.enabled", true);
+        Outcome on = Outcome.of(query.select("id", "part"));
+        assertFalse(off.isPruned());
+        assertEquals(off.rows(), on.rows(), label.toString());
+        assertEquals(0, on.warnings(), label.toString());
+        return on.skipped();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.pqskip.spark;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
@@ -64,13 +65,18 @@ class ConversionTest extends LocalSpark {
     }
 
     @Test
-    void int96TimesAreKeptSinceSparkMayShiftThem() {
+    void int96TimesPruneByIndexedBoundsUnlessSparkMayShiftThem() {
         String folder = newFolder();
         Sessions.with(spark, "spark.sql.parquet.outputTimestampType", "INT96", () -> {
             write(folder, "id", "timestamp_seconds(id) AS at");
         });
-        IndexJob.of(folder).bloom("at").run(spark);
-        assertEquals(0, assertFinds(1, spark.read().parquet(folder), "at = timestamp_seconds(150)").skipped());
+        IndexJob.of(folder).bounds("at").run(spark);
+        Dataset<Row> table = spark.read().parquet(folder);
+        assertEquals(2, assertFinds(1, table, "at = timestamp_seconds(150)").skipped());
+        assertEquals(2, assertFinds(100, table, "at > timestamp_seconds(199)").skipped());
+        Sessions.with(spark, "spark.sql.parquet.int96TimestampConversion", "true", () -> {
+            assertEquals(0, assertFinds(1, table, "at = timestamp_seconds(150)").skipped());
+        });
     }
 
     @Test
@@ -138,9 +144,22 @@ class ConversionTest extends LocalSpark {
     }
 
     @Test
+    void aFileOlderThanAColumnHasOnlyNullsInIt() {
+        Dataset<Row> table = spark.read()
+                .schema("id long, added int, s struct<a: int>, m map<string, int>")
+                .parquet(write(newFolder(), "id"));
+        for (String filter : List.of("added = 1", "added IS NOT NULL", "s.a > 0", "m['k'] = 1", "NOT added IN (1, 2)")) {
+            assertEquals(3, assertFinds(0, table, filter).skipped(), filter);
+        }
+        assertFinds(300, table, "added IS NULL AND s.a IS NULL AND m['k'] IS NULL");
+        assertEquals(2, assertFinds(1, table, "added = 1 OR id = 150").skipped());
+    }
+
+    @Test
     void bytesThatAreNotUtf8MatchAsSparkDecodesThem() {
         Dataset<Row> table = spark.read().parquet(write(newFolder(), "id", "string(X'61FF6263') AS text"));
         assertFinds(300, table, "text LIKE 'a\uFFFD_c'");
+        assertFinds(300, table, "text RLIKE r'a\\x{FFFD}bc'");
         assertFinds(300, table, "text = string(X'61FF6263')");
     }
 }

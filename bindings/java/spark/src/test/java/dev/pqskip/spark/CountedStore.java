@@ -2,6 +2,8 @@ package dev.pqskip.spark;
 
 import java.io.IOException;
 import java.net.URI;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -19,7 +21,7 @@ public final class CountedStore extends RawLocalFileSystem {
     static final AtomicLong BYTES = new AtomicLong();
     /** The rename that brings this to 0 kills its task. */
     static final AtomicInteger RENAMES_LEFT = new AtomicInteger();
-    static final AtomicInteger OPENS = new AtomicInteger();
+    static final Queue<String> OPENED = new ConcurrentLinkedQueue<>();
     static final AtomicInteger OPEN_STREAMS = new AtomicInteger();
 
     /** The local file system asks itself for statuses. */
@@ -59,6 +61,7 @@ public final class CountedStore extends RawLocalFileSystem {
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+        OPENED.add(path.getName());
         return new FSDataInputStream(new Counting(uncounted(() -> super.open(path, bufferSize))));
     }
 
@@ -78,7 +81,6 @@ public final class CountedStore extends RawLocalFileSystem {
 
         Counting(FSDataInputStream file) {
             this.file = file;
-            OPENS.incrementAndGet();
             OPEN_STREAMS.incrementAndGet();
         }
 

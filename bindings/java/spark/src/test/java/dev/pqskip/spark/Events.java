@@ -40,7 +40,9 @@ final class Events {
                           ELSE 'GET /api/' || id || ' request=' || lower(hex(hash(id, 1)))
                         END AS message""",
                         "if(g = 7, NULL, named_struct('a', hash(id, 2), 'b', 'b' || g)) AS nested",
-                        "if(id % 50 = 0, array(), array('t' || id, NULL, 'u' || g)) AS tags");
+                        "if(id % 50 = 0, array(), array('t' || id, NULL, 'u' || g)) AS tags",
+                        "if(g = 9, NULL, map('pod', 'p' || id % 7, 'customer', 'c' || hash(id, 3))) AS attrs",
+                        "array(named_struct('sku', hash(id, 4), 'n', 1), NULL) AS items");
     }
 
     /** parquet-java looks at a row group's size after each 100 rows. */
@@ -51,6 +53,7 @@ final class Events {
     static IndexJob indexJob(String table) {
         return IndexJob.of(table)
                 .bloom("number", "price", "total", "ratio", "local", "name", "bytes", "nested.a", "tags")
+                .bloom("attrs", "items.sku")
                 .tokens("message")
                 .substrings("message", "name");
     }

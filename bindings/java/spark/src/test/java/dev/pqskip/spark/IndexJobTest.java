@@ -18,6 +18,8 @@ import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table of two files, each with three row groups. */
 class IndexJobTest extends LocalSpark {
@@ -42,53 +44,70 @@ class IndexJobTest extends LocalSpark {
         return new IndexReport(indexed, current, 0, 0, List.of(), List.of());
     }
 
-    private void touch() throws IOException {
-        Files.setLastModifiedTime(filesEndingIn(".parquet", table).get(1), FileTime.fromMillis(1_700_000_000_123L));
+    private List<Path> indexFiles() {
+        Path folder = Path.of(table).resolveSibling("_" + Path.of(table).getFileName() + ".pqskip");
+        return filesEndingIn("", folder.toString()).stream().filter(Files::isRegularFile).toList();
     }
 
-    @Test
-    void onlyWhatIsMissingOrStaleIsBuilt() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onlyWhatIsMissingOrStaleIsBuilt(boolean isPerFile) throws IOException {
+        IndexJob job = isPerFile ? IndexJob.of(table).perFile() : IndexJob.of(table);
         assertEquals(0, search(NEEDLE).skipped());
-        assertEquals(done(2, 0), IndexJob.of(table).substrings("TEXT").run(spark));
-        assertEquals(done(0, 2), IndexJob.of(table).substrings("text").run(spark));
-        assertEquals(done(2, 0), IndexJob.of(table).bloom("key").run(spark));
+        assertEquals(done(2, 0), job.substrings("TEXT").run(spark));
+        assertEquals(done(0, 2), job.substrings("text").run(spark));
+        assertEquals(done(2, 0), job.bloom("key").run(spark));
         assertEquals(5, search("key = hash(150L)").skipped());
-        assertEquals(5, search(NEEDLE).skipped());
+        Outcome found = search(NEEDLE);
+        assertEquals(List.of(5L, isPerFile ? 0L : 1L), List.of(found.skipped(), found.metric("filesSkipped")));
 
-        touch();
+        Files.setLastModifiedTime(filesEndingIn(".parquet", table).get(1), FileTime.fromMillis(1_700_000_000_123L));
         Outcome stale = search(NEEDLE);
         assertEquals(List.of(2L, 1L), List.of(stale.skipped(), stale.warnings()));
         Sessions.with(spark, "spark.pqskip.ignoreTags", "true", () -> assertEquals(5, search(NEEDLE).skipped()));
-        assertEquals(done(1, 1), IndexJob.of(table).run(spark));
+        assertEquals(done(1, 1), job.run(spark));
         assertEquals(5, search(NEEDLE).skipped());
+
+        job.drop("TEXT").run(spark);
+        assertEquals(0, search(NEEDLE).skipped());
+    }
+
+    @Test
+    void aFileThatIsRuledOutGetsNoRequest() {
+        IndexJob.of("counted:" + table).substrings("text").run(spark);
+        Dataset<Row> listed = spark.read().parquet("counted:" + table);
+        CountedStore.OPENED.clear();
+        assertEquals(List.of(), Outcome.of(listed.where("text LIKE '%absent_words%'")).rows());
+        assertEquals(List.of(), CountedStore.OPENED.stream().filter(name -> name.endsWith(".parquet")).toList());
     }
 
     @Test
     void aTaskThatIsRetriedCountsEachFileOnceAndLeavesNoDraft() {
         CountedStore.RENAMES_LEFT.set(2);
-        assertEquals(done(1, 1), IndexJob.of("counted:" + table).substrings("text").run(spark));
+        IndexReport report = IndexJob.of("counted:" + table).perFile().substrings("text").run(spark);
+        assertEquals(2, report.indexed() + report.current());
         assertEquals(-1, CountedStore.RENAMES_LEFT.get());
         assertEquals(3, filesEndingIn("", table + "/_pqskip").size(), "the folder and two sidecars");
+    }
+
+    @Test
+    void damagedSegmentsCostAWarningAndNoRow() throws IOException {
+        IndexJob.of(table).substrings("text").run(spark);
+        for (Path segment : indexFiles().stream().filter(file -> !file.endsWith("_manifest")).toList()) {
+            Files.write(segment, new byte[100]);
+        }
+        Outcome outcome = search(NEEDLE);
+        assertEquals(List.of(0L, 1L), List.of(outcome.skipped(), outcome.warnings()));
+        assertEquals(done(2, 0), IndexJob.of(table).run(spark));
         assertEquals(5, search(NEEDLE).skipped());
     }
 
     @Test
-    void aDamagedSidecarCostsAWarningAndNoRow() throws IOException {
-        IndexJob.of(table).substrings("text").run(spark);
-        for (Path sidecar : filesEndingIn(".pqskip", table)) {
-            Files.write(sidecar, new byte[(int) Files.size(sidecar)]);
-        }
-        Outcome outcome = search(NEEDLE);
-        assertEquals(List.of(0L, 2L), List.of(outcome.skipped(), outcome.warnings()));
-        assertEquals(done(2, 0), IndexJob.of(table).substrings("text").run(spark));
-    }
-
-    @Test
     void aFileThatCannotBeReadIsReportedAndLeftToSpark() throws IOException {
-        Files.writeString(Path.of(table, "notes.txt"), "This is not a Parquet file.");
+        Files.writeString(Path.of(table, "notes.parquet"), "This is not a Parquet file.");
         IndexReport report = IndexJob.of(table).substrings("text").run(spark);
         assertEquals(List.of(2L, 1L), List.of(report.indexed(), report.failed()));
-        assertTrue(report.failures().get(0).path().endsWith("/notes.txt"), report.toString());
+        assertTrue(report.failures().get(0).path().endsWith("/notes.parquet"), report.toString());
         assertFalse(report.isComplete());
 
         Sessions.with(spark, "spark.sql.files.ignoreCorruptFiles", "true", () -> {
@@ -114,14 +133,11 @@ class IndexJobTest extends LocalSpark {
     @Test
     void theSubmittedJobTakesTheCommandsOptions() {
         String indexDir = newFolder();
-        Sessions.with(spark, "spark.pqskip.indexDir", "", () -> {
-            assertSubmits(0, "2 indexed", table, "--substrings", "text", "--fpp=0.01", "--index-dir", indexDir);
-            assertEquals(5, search(NEEDLE).skipped());
-        });
-        assertEquals(List.of(), filesEndingIn(".pqskip", table));
-        assertEquals(2, filesEndingIn(".pqskip", indexDir).size());
+        assertSubmits(0, "2 indexed", table, "--substrings", "text", "--fpp=0.01", "--index-dir", indexDir);
+        assertEquals(0, search(NEEDLE).skipped());
+        Sessions.with(spark, "spark.pqskip.indexDir", indexDir, () -> assertEquals(5, search(NEEDLE).skipped()));
 
-        assertSubmits(1, "needs text", table, "--tokens", "key");
+        assertSubmits(2, "needs text", table, "--tokens", "key");
         assertSubmits(2, "no file has a column txet", table, "--tokens", "txet");
         assertSubmits(2, "--bloom needs a value", table, "--bloom");
         assertSubmits(2, "there is no option --blom", table, "--blom", "key");
@@ -150,7 +166,7 @@ class IndexJobTest extends LocalSpark {
 
     @Test
     @EnabledIfSystemProperty(named = "pqskip.command", matches = ".+", disabledReason = "needs -Dpqskip.command=PATH")
-    void theCommandAndSparkUseEachOthersSidecars() throws Exception {
+    void theCommandAndSparkUseEachOthersIndexes() throws Exception {
         for (String indexDir : List.of("", newFolder())) {
             List<String> where = indexDir.isEmpty() ? List.of(table) : List.of(table, "--index-dir", indexDir);
             spark.conf().set("spark.pqskip.indexDir", indexDir);

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
@@ -26,6 +27,11 @@ record Outcome(List<String> rows, List<SparkPlan> nodes) {
 
     long warnings() {
         return metric("splitsWithWarning");
+    }
+
+    long scannedRows() {
+        var scans = nodes.stream().filter(FileSourceScanExec.class::isInstance);
+        return scans.mapToLong(scan -> scan.metrics().apply("numOutputRows").value()).sum();
     }
 
     boolean isPruned() {

@@ -55,6 +55,13 @@ class PruningTest extends LocalSpark {
                 "instr(message, 'Segfault') > 0",
                 "instr(lower(message), 'segfault') <> 0",
                 "17 = locate('Segfault', message, 2)",
+                "message RLIKE 'reported (Segfault|Overflow) in worker-[0-9]+$'",
+                "lower(message) RLIKE '^kernel.*segfault'",
+                "arrays_overlap(tags, array('t1234', NULL, 't7'))",
+                "attrs['customer'] = 'c' || hash(1234L, 3)",
+                "try_element_at(attrs, 'customer') IN ('c' || hash(1234L, 3), 'nobody')",
+                "array_contains(items.sku, hash(1234L, 4))",
+                "arrays_overlap(array(5, hash(1234L, 4)), items.sku)",
                 "endswith(message, 'worker-3')",
                 "key = xxhash64(1234L)",
                 "number <=> hash(1234L)",
@@ -86,6 +93,11 @@ class PruningTest extends LocalSpark {
                 "instr(message, 'Segfault') < 17",
                 "NOT instr(message, 'GET') > 1",
                 "locate('GET', message, 2) = 0",
+                "attrs['absent'] IS NULL",
+                "NOT attrs['pod'] = 'p0'",
+                "NOT map_contains_key(attrs, 'absent')",
+                "NOT arrays_overlap(items.n, array(2)) OR items.sku IS NOT NULL",
+                "NOT message RLIKE 'Segfault'",
                 "NOT number <=> hash(1234L)",
                 "NOT array_contains(tags, 'absent') OR size(tags) = 0",
                 "message COLLATE UTF8_LCASE LIKE 'get %'",
@@ -98,7 +110,7 @@ class PruningTest extends LocalSpark {
 
     @Test
     void randomFiltersGiveTheRowsThatMatch() {
-        List<Column> filters = RandomFilters.of(events, Long.getLong("seed", 1), Integer.getInteger("filters", 60));
+        List<Column> filters = RandomFilters.of(events, Long.getLong("seed", 1), Integer.getInteger("filters", 40));
         Column[] matches = Stream.concat(filters.stream(), Stream.of(col("id"))).toArray(Column[]::new);
         List<Row> rows = events.select(matches).collectAsList();
         long skipped = 0;

@@ -1,16 +1,20 @@
 package dev.pqskip.spark;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.pqskip.TestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How one file is split, and shared with Spark's reader. */
@@ -43,10 +47,50 @@ class SplitsTest extends LocalSpark {
     void sparkReadsThroughTheStreamThatWasPruned(String isVectorized) {
         Dataset<Row> table = spark.read().parquet("counted:" + write());
         Sessions.with(spark, "spark.sql.parquet.enableVectorizedReader", isVectorized, () -> {
-            CountedStore.OPENS.set(0);
+            CountedStore.OPENED.clear();
             assertEquals(List.of("1234"), Outcome.of(table.where("id = 1234").select("id")).rows());
-            assertEquals(List.of(1, 0), List.of(CountedStore.OPENS.get(), CountedStore.OPEN_STREAMS.get()));
+            assertEquals(List.of(1, 0), List.of(CountedStore.OPENED.size(), CountedStore.OPEN_STREAMS.get()));
         });
+    }
+
+    /** One row group of 10,000 rows, in pages of 1,000. */
+    @ParameterizedTest
+    @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+    void onlyTheKeptPagesAreReadAndRowsKeepTheirIndex(boolean hasOffsetIndex, String isVectorized) throws IOException {
+        String folder = newFolder();
+        spark.range(0, 10_000, 1, 1)
+                .selectExpr("id", "hex(xxhash64(id)) AS key", "array_repeat(id, int(id % 3)) AS list", "id % 5 AS coded")
+                .write()
+                .option("parquet.page.row.count.limit", 1000)
+                .parquet(folder);
+        Path file = filesEndingIn(".parquet", folder).get(0);
+        if (!hasOffsetIndex) {
+            TestFiles.withoutPageIndex(file);
+            Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+        }
+        IndexJob.of(folder).bloom("key").run(spark);
+        Sessions.with(spark, "spark.sql.parquet.enableVectorizedReader", isVectorized, () -> {
+            Dataset<Row> query = spark.read().parquet(folder).where("key IN (hex(xxhash64(2999L)), hex(xxhash64(7001L)))");
+            Outcome outcome = Outcome.of(query.selectExpr("id", "_metadata.row_index", "array_join(list, '+')", "coded"));
+            assertEquals(List.of("2999,2999,2999+2999,4", "7001,7001,7001+7001,1"), outcome.rows());
+            assertEquals(List.of(2000L, 8000L), List.of(outcome.scannedRows(), outcome.metric("rowsSkippedByPages")));
+        });
+    }
+
+    /** Spark's own filters are on, as they are by default. */
+    @ParameterizedTest
+    @ValueSource(strings = {"id = 1234", "key IN (1, 2, 3, 4, 5, 6, 7, 8, 9, xxhash64(1234L))", "id >= 0"})
+    void whereSparkKnowsAsMuchNothingMoreIsRead(String filter) {
+        Dataset<Row> table = spark.read()
+                .options(Map.of("parquet.filter.stats.enabled", "true", "parquet.filter.bloom.enabled", "true"))
+                .parquet("counted:" + write());
+        long[] bytes = new long[2];
+        for (int isOn : new int[] {0, 1}) {
+            CountedStore.BYTES.set(0);
+            Sessions.with(spark, "spark.pqskip.enabled", String.valueOf(isOn == 1), () -> Outcome.of(table.where(filter)));
+            bytes[isOn] = CountedStore.BYTES.get();
+        }
+        assertTrue(0 < bytes[1] && bytes[1] <= bytes[0], () -> "off and on: " + Arrays.toString(bytes));
     }
 
     @Test
