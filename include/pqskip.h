@@ -38,7 +38,7 @@ struct ArrowArray;
 #define PQSKIP_MANIFEST_NAME "_manifest"
 
 // The release of this header, as major * 1000000 + minor * 1000 + patch.
-#define PQSKIP_VERSION 1000000
+#define PQSKIP_VERSION 1001000
 
 // The most parts that a path has.
 #define PQSKIP_MAX_PATH_PARTS 256
@@ -781,7 +781,7 @@ void pqskip_error_free(pqskip_error *error);
 // The `PQSKIP_VERSION` of the library that is loaded. A later one of the same major release serves this header.
 uint32_t pqskip_version(void);
 
-// The same as text, such as "1.0.0". It ends in a NUL, and lasts as long as the library is loaded.
+// The same as text, such as "1.1.0". It ends in a NUL, and lasts as long as the library is loaded.
 const char *pqskip_version_string(void);
 
 // Raises a panic inside the library, and so always returns `PQSKIP_ERROR_PANIC`. It prints nothing.

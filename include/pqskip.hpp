@@ -16,7 +16,7 @@ namespace pqskip {
 /// The `PQSKIP_VERSION` of the library that is loaded.
 [[nodiscard]] inline uint32_t version() noexcept { return pqskip_version(); }
 
-/// The same as text, such as "1.0.0".
+/// The same as text, such as "1.1.0".
 [[nodiscard]] inline std::string_view version_string() noexcept { return pqskip_version_string(); }
 
 /// Raises a panic inside the library, and returns if that was contained. Call it from a test if you link statically: a

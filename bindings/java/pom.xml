@@ -6,7 +6,7 @@
 
   <groupId>dev.pqskip</groupId>
   <artifactId>pqskip-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>Tells a JVM reader which Parquet row groups cannot match a predicate</description>
 

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.pqskip</groupId>
     <artifactId>pqskip-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>pqskip-compatibility</artifactId>
@@ -50,6 +50,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/relocated.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
                   <include>dev.pqskip:*</include>

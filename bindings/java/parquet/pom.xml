@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.pqskip</groupId>
     <artifactId>pqskip-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>pqskip-parquet</artifactId>

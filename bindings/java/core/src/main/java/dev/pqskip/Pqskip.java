@@ -7,7 +7,7 @@ package dev.pqskip;
 public final class Pqskip {
     private Pqskip() {}
 
-    /** The release, such as {@code 1.0.0}. */
+    /** The release, such as {@code 1.1.0}. */
     public static String version() {
         int version = Native.version();
         return version / 1_000_000 + "." + version / 1000 % 1000 + "." + version % 1000;
