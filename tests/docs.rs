@@ -8,7 +8,8 @@ const CODE: [&str; 6] = ["c", "cpp", "cmake", "java", "python", "rust"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    let paths = docs.filter(|path| path.extension().is_some_and(|end| end == "md")).chain(["README.md".into()]);
+    let others = ["README.md", "CHANGELOG.md", "samples/README.md"].map(PathBuf::from);
+    let paths = docs.filter(|path| path.extension().is_some_and(|end| end == "md")).chain(others);
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -56,8 +57,8 @@ fn is_shown_as(line: &str, shown: &str) -> bool {
     regex::Regex::new(&format!("^{}$", pieces.join(".*"))).unwrap().is_match(line)
 }
 
-/// Each page starts afresh, with the samples, and with their table as `logs` too. Commands for a bucket are run by
-/// `tests/s3`.
+/// Each page starts afresh, with the samples, and with their table as `logs` too. Commands for a bucket are left out,
+/// and those that build are run by the scripts in `.ci`.
 #[test]
 fn each_command_runs_and_prints_what_is_shown() {
     let mut scripts = 0;
@@ -109,4 +110,12 @@ fn each_link_within_the_project_leads_somewhere() {
         }
     }
     assert_eq!(broken, [""; 0]);
+}
+
+#[test]
+fn the_readme_links_to_every_page() {
+    let readme = fs::read_to_string("README.md").unwrap();
+    let paths = pages().into_iter().map(|(path, _)| path).filter(|path| path.starts_with("docs"));
+    let unlinked: Vec<_> = paths.filter(|path| !readme.contains(&format!("]({})", path.display()))).collect();
+    assert!(unlinked.is_empty(), "{unlinked:?}");
 }

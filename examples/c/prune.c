@@ -90,8 +90,10 @@ int main(int argc, char **argv) {
     check(pqskip_decoder_take_footer(decoder, &footer, &error));
     pqskip_decoder_free(decoder);
 
+    pqskip_request *request;
     pqskip_verdicts *verdicts;
-    check(pqskip_decoder_for_prune(footer, predicate, NULL, &decoder, &error));
+    check(pqskip_request_new(predicate, &request, &error));
+    check(pqskip_decoder_for_request(request, footer, NULL, &decoder, &error));
     run(decoder, file);
     check(pqskip_decoder_take_verdicts(decoder, &verdicts, &error));
     pqskip_decoder_free(decoder);
@@ -106,6 +108,7 @@ int main(int argc, char **argv) {
 
     print_warnings(verdicts);
     pqskip_verdicts_free(verdicts);
+    pqskip_request_free(request);
     pqskip_footer_free(footer);
     pqskip_predicate_free(predicate);
     close(file);

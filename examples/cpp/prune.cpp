@@ -14,7 +14,7 @@ static void print_kept(const std::filesystem::path &path, std::string_view trace
 
     const auto footer = pqskip::Footer::decoder(std::filesystem::file_size(path)).run(read);
     const auto predicate = pqskip::Column("trace_id") == trace_id && pqskip::Column("user_id") > 0;
-    const auto verdicts = pqskip::prune(footer, predicate).run(read);
+    const auto verdicts = pqskip::prune(footer, pqskip::Request(predicate)).run(read);
 
     for (const size_t row_group : verdicts.kept()) std::cout << "read row group " << row_group << '\n';
     for (const std::string &warning : verdicts.warnings()) std::cerr << "warning: " << warning << '\n';
