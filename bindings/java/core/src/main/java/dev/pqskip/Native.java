@@ -3,7 +3,7 @@ package dev.pqskip;
 /** The functions of the shim in bindings/jni. Callers check every range, and hold the lock of every handle. */
 final class Native {
     /** The PQSKIP_VERSION of the one library that has these functions. */
-    static final int VERSION = 1_000_000;
+    static final int VERSION = 1_001_000;
 
     /** Stands for a number that is missing. It narrows to an int of 0. */
     static final long UNSET = -1L << 62;

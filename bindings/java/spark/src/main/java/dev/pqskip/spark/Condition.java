@@ -27,6 +27,11 @@ sealed interface Condition extends Serializable {
     /** The predicate for a file in which only the {@code usable} columns hold what Spark reads from them. */
     Predicate toPredicate(Set<SparkColumn> usable);
 
+    /** Whether it has an OR, once negations are pushed down. Its sides may each need another kind of evidence. */
+    default boolean hasAlternatives(boolean isNegated) {
+        return false;
+    }
+
     static Condition all(Stream<Condition> children) {
         return new Junction(true, children.toList());
     }
@@ -71,6 +76,12 @@ sealed interface Condition extends Serializable {
         }
 
         @Override
+        public boolean hasAlternatives(boolean isNegated) {
+            return needsAll == isNegated && children.size() > 1
+                    || children.stream().anyMatch(child -> child.hasAlternatives(isNegated));
+        }
+
+        @Override
         public Predicate toPredicate(Set<SparkColumn> usable) {
             List<Predicate> predicates = children.stream().map(child -> child.toPredicate(usable)).toList();
             return needsAll ? Predicate.and(predicates) : Predicate.or(predicates);
@@ -87,6 +98,11 @@ sealed interface Condition extends Serializable {
         @Override
         public Stream<SparkColumn> columns() {
             return child.columns();
+        }
+
+        @Override
+        public boolean hasAlternatives(boolean isNegated) {
+            return child.hasAlternatives(!isNegated);
         }
 
         @Override

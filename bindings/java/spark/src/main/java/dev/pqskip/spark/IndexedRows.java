@@ -34,7 +34,8 @@ record IndexedRows(String table, long size, FileTags tags, RowSet rows, boolean 
         return new FileStatusWithMetadata(file.fileStatus(), Map.from(asScala(metadata)));
     }
 
+    /** On most stores, Spark's listing drops the ETag that a file's own status has. */
     boolean isOf(HadoopFile file) {
-        return size == file.size() && tags.equals(file.tags());
+        return size == file.size() && tags.equals(tags.etag().isPresent() ? file.tags() : file.tags().withEtag(null));
     }
 }

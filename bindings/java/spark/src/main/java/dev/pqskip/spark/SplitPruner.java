@@ -86,14 +86,18 @@ final class SplitPruner implements AutoCloseable {
             scope = columns.request().rowGroups(groups.indices());
         }
 
-        /** The driver has asked the index already, unless it is believed only once the footer is seen. */
+        /**
+         * The driver has asked the index already. It is asked again if it is believed only once the footer is seen, or
+         * for an OR, of which the footer may rule out one side and the index the other.
+         */
         Kept prune(FoundIndex index, IndexedFile indexed, RowSet fromDriver) throws IOException {
             Request request = scope.index(indexed).rows(fromDriver);
+            boolean asksIndex = job.settings().ignoreTags() || job.condition().hasAlternatives(false);
             List<Request> attempts = new ArrayList<>();
             if (job.knowsMoreThanSpark()) {
-                attempts.add(job.settings().ignoreTags() ? request : request.evidence(CONSTANTS, STATISTICS, BLOOM_FILTERS, PAGE_INDEX));
+                attempts.add(asksIndex ? request : request.evidence(CONSTANTS, STATISTICS, BLOOM_FILTERS, PAGE_INDEX));
             }
-            if (job.settings().ignoreTags()) {
+            if (asksIndex) {
                 attempts.add(request.evidence(CONSTANTS, INDEX, STATISTICS));
             }
             var sources = index.sources(new HadoopStore(job.hadoopConf()), Decoder.Sources.of(file.remembered()));

@@ -29,6 +29,8 @@ record TextTranslator(ScanColumns columns) {
     private static final int MAX_VALUES_IGNORING_CASE = 1024;
     private static final Pattern ESCAPED_REPLACEMENT = Pattern.compile("(?i)\\\\[ux]\\{?0*fffd");
 
+    private static final Pattern FLAG_TURNED_OFF = Pattern.compile("\\(\\?[a-zA-Z]*-");
+
     Condition of(BinaryExpression match, Literal operand) {
         if (!DataTypes.StringType.equals(operand.dataType()) || !(operand.value() instanceof UTF8String text)) {
             return UNKNOWN;
@@ -45,7 +47,12 @@ record TextTranslator(ScanColumns columns) {
             return test(subject, column -> Predicate.contains(column, bytes), holdsIgnoringCase(text, Pins.NONE));
         } else if (match instanceof RLike && !mayMatchBrokenText(text.toString())) {
             String regex = text.toString();
-            return test(subject, c -> Predicate.regex(c, regex, false, false), c -> Predicate.regex(c, regex, false, true));
+            // A pattern that turns a flag off may insist on a case that only lower() or upper() gave the value.
+            boolean mayHeedCase = FLAG_TURNED_OFF.matcher(regex).find();
+            return test(
+                    subject,
+                    c -> Predicate.regex(c, regex, false, false),
+                    c -> mayHeedCase ? Predicate.unknown() : Predicate.regex(c, regex, false, true));
         }
         return UNKNOWN;
     }

@@ -6,6 +6,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -43,7 +44,7 @@ public final class CountedStore extends RawLocalFileSystem {
     public FileStatus getFileStatus(Path path) throws IOException {
         REQUESTS.addAndGet(isInside.get() ? 0 : 1);
         FileStatus local = super.getFileStatus(path);
-        return new FileStatus(local.getLen(), local.isDirectory(), 1, 1, local.getModificationTime(), local.getPath());
+        return new Tagged(local);
     }
 
     @Override
@@ -71,6 +72,19 @@ public final class CountedStore extends RawLocalFileSystem {
             return call.run();
         } finally {
             isInside.set(false);
+        }
+    }
+
+    private static final class Tagged extends FileStatus implements EtagSource {
+        private static final long serialVersionUID = 1;
+
+        Tagged(FileStatus local) {
+            super(local.getLen(), local.isDirectory(), 1, 1, local.getModificationTime(), local.getPath());
+        }
+
+        @Override
+        public String getEtag() {
+            return getLen() + "-" + getModificationTime();
         }
     }
 

@@ -74,6 +74,8 @@ class PruningTest extends LocalSpark {
                 "ratio = 0",
                 "ratio = double('NaN') AND id BETWEEN 100 AND 299",
                 "name IS NULL",
+                "id = 7 OR number = hash(1234L)",
+                "NOT (id > 7 AND number <> hash(1234L))",
                 "MESSAGE LIKE '%Segfault%' AND id % 2 = 0",
             })
     void aSelectiveFilterReadsAtMostTwoRowGroups(String filter) {

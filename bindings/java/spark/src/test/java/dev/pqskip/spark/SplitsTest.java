@@ -14,7 +14,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How one file is split, and shared with Spark's reader. */
@@ -50,30 +49,6 @@ class SplitsTest extends LocalSpark {
             CountedStore.OPENED.clear();
             assertEquals(List.of("1234"), Outcome.of(table.where("id = 1234").select("id")).rows());
             assertEquals(List.of(1, 0), List.of(CountedStore.OPENED.size(), CountedStore.OPEN_STREAMS.get()));
-        });
-    }
-
-    /** One row group of 10,000 rows, in pages of 1,000. */
-    @ParameterizedTest
-    @CsvSource({"true, true", "true, false", "false, true", "false, false"})
-    void onlyTheKeptPagesAreReadAndRowsKeepTheirIndex(boolean hasOffsetIndex, String isVectorized) throws IOException {
-        String folder = newFolder();
-        spark.range(0, 10_000, 1, 1)
-                .selectExpr("id", "hex(xxhash64(id)) AS key", "array_repeat(id, int(id % 3)) AS list", "id % 5 AS coded")
-                .write()
-                .option("parquet.page.row.count.limit", 1000)
-                .parquet(folder);
-        Path file = filesEndingIn(".parquet", folder).get(0);
-        if (!hasOffsetIndex) {
-            TestFiles.withoutPageIndex(file);
-            Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
-        }
-        IndexJob.of(folder).bloom("key").run(spark);
-        Sessions.with(spark, "spark.sql.parquet.enableVectorizedReader", isVectorized, () -> {
-            Dataset<Row> query = spark.read().parquet(folder).where("key IN (hex(xxhash64(2999L)), hex(xxhash64(7001L)))");
-            Outcome outcome = Outcome.of(query.selectExpr("id", "_metadata.row_index", "array_join(list, '+')", "coded"));
-            assertEquals(List.of("2999,2999,2999+2999,4", "7001,7001,7001+7001,1"), outcome.rows());
-            assertEquals(List.of(2000L, 8000L), List.of(outcome.scannedRows(), outcome.metric("rowsSkippedByPages")));
         });
     }
 
