@@ -14,7 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What docs/java.md shows of this module. samples/README.md says where the values are. */
+/** What docs/java.md shows and tells of this module. samples/README.md says where the values are. */
 class ExamplesTest {
     private final Path path = TestFiles.LOGS;
 
@@ -27,8 +27,8 @@ class ExamplesTest {
         try (FileChannel channel = FileChannel.open(path)) {
             RangeReader file = RangeReader.of(channel);
             try (Footer footer = Footer.read(file); Pruner pruner = Pruner.of(predicate)) {
-                Verdicts verdicts = pruner.prune(footer, file);
-                assertEquals(List.of(2), verdicts.kept());
+                Verdicts verdicts = pruner.decoder(footer, Request.ALL).run(file);
+                assertEquals(RowSet.of(400, 600), verdicts.rows());
                 assertEquals(Reason.STATISTICS, verdicts.reason(6));
             }
         }

@@ -11,6 +11,7 @@ import dev.pqskip.FoundIndex;
 import dev.pqskip.IndexedFile;
 import dev.pqskip.ListedFile;
 import dev.pqskip.Pruner;
+import dev.pqskip.Range;
 import dev.pqskip.ReadOptions;
 import dev.pqskip.Request;
 import dev.pqskip.RowSet;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -33,7 +35,10 @@ import org.apache.spark.util.ThreadUtils;
 /** Asks the indexes of a scan's tables about its files, on the driver. It opens none of the files. */
 final class IndexLookup {
     private static final long ADVANCE_BYTES = 1 << 20;
-    private static final int READER_THREADS = 16;
+    private static final int READER_THREADS = 32;
+
+    /** These run side by side, so merging them saves little time, and may cost more bytes than Spark's whole scan. */
+    private static final int FEW_READS = 2 * READER_THREADS;
     /** If merged reads would take too many bytes, the gaps between them are cut by this factor. */
     private static final int GAP_STEP = 16;
 
@@ -115,11 +120,13 @@ final class IndexLookup {
         ExecutorService readers = ThreadUtils.newDaemonFixedThreadPool(READER_THREADS, "pqskip-index");
         try (Pruner pruner = Pruner.of(job.condition().toPredicate(columns.usable()));
                 FileSet set = FileSet.of(entries, new byte[0], index.index(), false)) {
-            long gap = allowance.affordableGap(job.settings().requestCost(new Path(index.folder())));
+            LongFunction<Decoder<FileVerdicts>> merging =
+                    gap -> pruner.decoder(set, request.options(ReadOptions.DEFAULT.withRequestCost(gap)));
+            long requestCost = job.settings().requestCost(new Path(index.folder()));
+            long gap = needsFewReads(merging.apply(0)) ? 0 : allowance.affordableGap(requestCost);
             for (boolean isLast = false; !isLast && answers.size() < files.size(); gap /= GAP_STEP) {
                 isLast = gap == 0;
-                Decoder<FileVerdicts> decoder = pruner.decoder(set, request.options(ReadOptions.DEFAULT.withRequestCost(gap)));
-                allowance.run(decoder, segments, readers).forEach(answer -> answers.put(answer.file(), answer));
+                allowance.run(merging.apply(gap), segments, readers).forEach(answer -> answers.put(answer.file(), answer));
             }
         } finally {
             readers.shutdownNow();
@@ -132,6 +139,17 @@ final class IndexLookup {
                 .flatMap(verdicts -> verdicts.warnings().stream())
                 .findFirst()
                 .ifPresent(warning -> job.warn(index.table(), warning));
+    }
+
+    /** Closes the decoder. */
+    private static boolean needsFewReads(Decoder<?> decoder) {
+        try (decoder) {
+            List<Range> ranges = decoder.decode();
+            for (; ranges.isEmpty() && decoder.hasResult(); ranges = decoder.decode()) {
+                decoder.take();
+            }
+            return ranges.size() <= FEW_READS;
+        }
     }
 
     private void record(FoundIndex index, Covered file, RowSet rows) {
