@@ -107,7 +107,6 @@ class BloomFilterTest {
         }
     }
 
-    /** JNI's own encoding differs for NUL and for characters outside the basic plane. */
     /** They are gathered in pieces, and a long one is passed in place, so a piece may start at any bit. */
     @Test
     void valuesWithAnArrayEachKeepTheirPlaces() {
@@ -127,6 +126,7 @@ class BloomFilterTest {
         }
     }
 
+    /** JNI's own encoding differs for NUL and for characters outside the basic plane. */
     @Test
     void stringsAreHashedAsRealUtf8() throws IOException {
         String[] texts = {"", "", "", "a\0b", "😀", "é本", "a", "b", "😁"};
