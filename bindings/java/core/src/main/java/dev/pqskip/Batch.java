@@ -18,7 +18,7 @@ final class Batch {
     /** Values with an array each are gathered in pieces that stay in the processor's first cache. */
     private static final int PIECE_VALUES = 512;
     private static final int PIECE_BYTES = 16 << 10;
-    private static final int KEY_BYTES = 48;
+    private static final int PAIR_BYTES = 2 * Long.BYTES;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     byte[] data;
@@ -95,7 +95,7 @@ final class Batch {
         return new byte[(count + 7) >>> 3];
     }
 
-    /** One pass over values that each fill an array. A long one is passed in place. */
+    /** For values that each fill an array. A long one is passed in place. */
     private static void gather(byte[][] arrays, Consumer<Batch> action) {
         int capacity = Math.min(arrays.length, PIECE_VALUES);
         byte[] scratch = new byte[Math.min(capacity * RUN_BYTES, PIECE_BYTES)];
@@ -113,32 +113,52 @@ final class Batch {
 
     /** Copies values until one is long or does not fit, and tells how many. */
     private int copyFrom(byte[][] arrays) {
+        int fitting = layOut(arrays);
+        byte[] destination = data;
+        int[] places = starts;
+        for (int i = 0, first = firstIndex; i < fitting; i++) {
+            copy(arrays[first + i], destination, places[i]);
+        }
+        return fitting;
+    }
+
+    /** In a loop this short, the cache misses of many arrays overlap. */
+    private int layOut(byte[][] arrays) {
         int most = Math.min(starts.length, arrays.length - firstIndex);
         for (int i = 0, used = 0; i < most; i++) {
-            byte[] value = Objects.requireNonNull(arrays[firstIndex + i], "a value's buffer");
-            if (value.length >= RUN_BYTES || value.length > data.length - used) {
+            int length = Objects.requireNonNull(arrays[firstIndex + i], "a value's buffer").length;
+            if (length >= RUN_BYTES || length > data.length - used) {
                 return i;
             }
-            copy(value, data, used);
             starts[i] = used;
-            used += value.length;
+            used += length;
             ends[i] = used;
         }
         return most;
     }
 
-    /** A key's length is as good as random, so it is copied in overlapping words, with no branch on its length. */
+    /** A key's length is as good as random, so it is copied in overlapping parts, with few branches on its length. */
     private static void copy(byte[] value, byte[] destination, int start) {
-        int last = value.length - Long.BYTES;
-        if (last < 0 || value.length > KEY_BYTES) {
+        int lastPair = value.length - PAIR_BYTES;
+        if (lastPair >= 0 && lastPair <= 2 * PAIR_BYTES) {
+            copyPair(value, 0, destination, start);
+            copyPair(value, lastPair >>> 1, destination, start);
+            copyPair(value, lastPair, destination, start);
+        } else if (lastPair < 0 && value.length >= Long.BYTES) {
+            copyWord(value, 0, destination, start);
+            copyWord(value, value.length - Long.BYTES, destination, start);
+        } else {
             System.arraycopy(value, 0, destination, start, value.length);
-            return;
         }
-        for (int word = 0; word < KEY_BYTES; word += Long.BYTES) {
-            int past = word - last;
-            int at = last + (past & past >> 31); // The lesser of word and last.
-            WORDS.set(destination, start + at, (long) WORDS.get(value, at));
-        }
+    }
+
+    private static void copyPair(byte[] value, int at, byte[] destination, int start) {
+        copyWord(value, at, destination, start);
+        copyWord(value, at + Long.BYTES, destination, start);
+    }
+
+    private static void copyWord(byte[] value, int at, byte[] destination, int start) {
+        WORDS.set(destination, start + at, (long) WORDS.get(value, at));
     }
 
     /** A null among {@code buffers} stands for {@link #data}. */
