@@ -8,7 +8,7 @@
   <artifactId>pqskip-parent</artifactId>
   <version>1.1.0</version>
   <packaging>pom</packaging>
-  <description>Tells a JVM reader which Parquet row groups cannot match a predicate</description>
+  <description>Tells a JVM reader which parts of Parquet files cannot match a predicate</description>
 
   <licenses>
     <license>
