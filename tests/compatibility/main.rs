@@ -2,6 +2,7 @@
 
 mod cache;
 mod cache_2;
+mod index_2;
 mod program;
 mod sidecar;
 mod token_filter;

@@ -12,17 +12,17 @@ use pqskip::push::{self, ReadOptions};
 use pqskip::values::TimeUnit;
 use pqskip::{Bytes, Result, prune};
 
-const FILE: &[u8] = include_bytes!("orders.parquet");
+pub(crate) const FILE: &[u8] = include_bytes!("orders.parquet");
 const SIDECAR: &[u8] = include_bytes!("orders.parquet.pqskip");
 const MTIME_MS: i64 = 1_700_000_000_123;
 /// Far apart in size, so that the stripes hold slots of several widths.
-const ROW_GROUPS: [Range<i64>; 4] = [0..700, 700..703, 703..1000, 1000..1001];
+pub(crate) const ROW_GROUPS: [Range<i64>; 4] = [0..700, 700..703, 703..1000, 1000..1001];
 
-fn note(row: i64) -> String {
+pub(crate) fn note(row: i64) -> String {
     if row == 1000 { "Große Lieferung".into() } else { format!("Order ORD{row:06} shipped") }
 }
 
-fn footer() -> Footer {
+pub(crate) fn footer() -> Footer {
     Footer::from_file(Bytes::from_static(FILE)).unwrap()
 }
 
@@ -37,7 +37,7 @@ fn kept_at(mtime_ms: i64, predicate: &Predicate) -> Vec<usize> {
     decoder.run(read_sidecar).unwrap().kept().collect()
 }
 
-fn equal(column: &str, value: impl Into<Scalar>) -> Predicate {
+pub(crate) fn equal(column: &str, value: impl Into<Scalar>) -> Predicate {
     Predicate::compare(column, Comparison::Equal, value)
 }
 
