@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use crate::predicate::{BoundTest, Possible};
+use crate::predicate::BoundTest;
 use crate::text::TextNeeds;
 
 pub(super) const NOT_INDEXED: &str = "this chunk is not indexed";
@@ -10,8 +10,7 @@ pub(super) const NOT_INDEXED: &str = "this chunk is not indexed";
 /// The keys of values, sorted, of which a row must have one to pass.
 pub(super) fn values_of(test: &BoundTest) -> Option<&[u64]> {
     // An index cannot be asked for NaN, or for a literal that stands for a long run of values.
-    let lists_all = matches!(test.condition.admits(None), Possible::IfHolds(_)) && !test.condition.admits_nan();
-    test.value_set().filter(|_| lists_all)?.sorted_index_hashes().ok()
+    test.value_set().filter(|set| set.has_only_points())?.sorted_index_hashes().ok()
 }
 
 /// A row must have all the keys of one of these to pass, unless there are none.

@@ -163,7 +163,7 @@ fn may_be_true(logic: &Logic, rulings: &[Option<Ruling>]) -> bool {
     match logic {
         Logic::Test(number) => rulings[*number] != Some(Ruling::NoRow),
         Logic::Unknown(_) => true,
-        Logic::Join(Operator::All, parts) => parts.iter().all(|part| may_be_true(part, rulings)),
+        Logic::Join(Operator::All | Operator::Screened, parts) => parts.iter().all(|part| may_be_true(part, rulings)),
         Logic::Join(_, parts) => parts.iter().any(|part| may_be_true(part, rulings)),
     }
 }

@@ -8,8 +8,11 @@ use std::sync::Arc;
 use super::check::{Check, Subject, Text};
 use super::placing::{Test, Unplaced};
 use super::tree::{Kind, Node};
-use super::{Column, LeafTest, Scalar};
+use super::{Column, LeafTest, Scalar, ScalarList};
 use crate::footer::Schema;
+
+/// How many composite keys share a screen. With more, a bloom filter's false positives would let most screens pass.
+const SCREENED_KEYS: usize = 16;
 
 /// ANDs and ORs over tests.
 #[derive(Debug)]
@@ -27,6 +30,8 @@ pub(crate) enum Operator {
     Any,
     /// It is one of the parts, but which depends on the engine.
     Readings,
+    /// An AND whose last part is costly, and implies the others, which are lists of values.
+    Screened,
 }
 
 pub(crate) struct NormalForm {
@@ -119,7 +124,53 @@ impl Lowering {
                 _ => parts.push(self.node(operand, negated)),
             }
         }
-        Logic::Join(if any { Operator::Any } else { Operator::All }, parts)
+        if any { Logic::Join(Operator::Any, self.screen(parts)) } else { Logic::Join(Operator::All, parts) }
+    }
+
+    /// Puts runs of composite keys, `(a = 1 AND b = 2) OR …`, behind a list of their values for each column. Most row
+    /// groups fail such a list, and are then spared a test for each key.
+    fn screen(&mut self, mut branches: Vec<Logic>) -> Vec<Logic> {
+        let mut screened = Vec::new();
+        while let Some(start) = branches.len().checked_sub(SCREENED_KEYS) {
+            let Some(lists) = self.values_by_column(&branches[start..]) else {
+                screened.extend(branches.pop());
+                continue;
+            };
+            let list = |(column, values)| self.add(&column, Subject::Value, Check::In(values), false);
+            let mut parts: Vec<_> = lists.into_iter().map(list).collect();
+            parts.push(Logic::Join(Operator::Any, branches.split_off(start)));
+            screened.push(Logic::Join(Operator::Screened, parts));
+        }
+        branches.extend(screened.into_iter().rev());
+        branches
+    }
+
+    /// `None` unless each of `keys` is an AND of equalities, on the same columns in the same order.
+    fn values_by_column(&self, keys: &[Logic]) -> Option<Vec<(Column, Vec<ScalarList>)>> {
+        let equality = |part: &Logic| match *part {
+            Logic::Test(number) => match &self.0[number] {
+                Test { column, subject: Subject::Value, check: Check::In(values), is_negated: false, .. } => {
+                    Some((column, values))
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        let mut lists = Vec::new();
+        for (number, key) in keys.iter().enumerate() {
+            let Logic::Join(Operator::All, parts) = key else { return None };
+            if number == 0 {
+                lists =
+                    parts.iter().map(|part| Some((equality(part)?.0.clone(), Vec::new()))).collect::<Option<_>>()?;
+            }
+            if parts.len() != lists.len() {
+                return None;
+            }
+            for (part, (column, list)) in parts.iter().zip(&mut lists) {
+                list.extend_from_slice(equality(part).filter(|(tested, _)| *tested == column)?.1);
+            }
+        }
+        Some(lists)
     }
 
     /// For a list or an equality, the last test that it adds is of that.

@@ -74,6 +74,11 @@ impl ValueSet {
         self.points.is_empty() && self.spans.is_empty() && !self.nan
     }
 
+    /// Whether every value that passes can be probed for.
+    pub(crate) fn has_only_points(&self) -> bool {
+        self.spans.is_empty() && !self.nan
+    }
+
     pub(super) fn has_nan(&self) -> bool {
         self.nan
     }

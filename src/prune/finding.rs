@@ -28,6 +28,7 @@ impl Finding {
 pub(super) struct Join<'a> {
     operator: Operator,
     parts: std::slice::Iter<'a, Logic>,
+    part_count: usize,
     so_far: Finding,
     /// How many tests were open before it, and before its latest part.
     open_before: usize,
@@ -39,22 +40,45 @@ pub(super) struct Join<'a> {
 impl<'a> Join<'a> {
     pub(super) fn new(operator: Operator, parts: &'a [Logic], open: usize) -> Self {
         let so_far = match operator {
-            Operator::All => Finding { must: Rows::All, ..Finding::keep(Reason::MayMatch) },
+            Operator::All | Operator::Screened => Finding { must: Rows::All, ..Finding::keep(Reason::MayMatch) },
             Operator::Any => Finding::skip(Reason::NeverTrue),
             Operator::Readings => Finding { must: Rows::All, ..Finding::skip(Reason::NeverTrue) },
         };
-        Self { operator, parts: parts.iter(), so_far, open_before: open, open_before_part: open, tries_left: None }
+        Self {
+            operator,
+            parts: parts.iter(),
+            part_count: parts.len(),
+            so_far,
+            open_before: open,
+            open_before_part: open,
+            tries_left: None,
+        }
     }
 
     /// The next part, unless none of those left could change the finding.
     #[inline]
     pub(super) fn next_part(&mut self) -> Option<&'a Logic> {
         let is_decided = match self.operator {
-            Operator::All => self.so_far.may.is_none(),
-            Operator::Any => self.so_far.must.is_all() || self.tries_left == Some(0),
+            Operator::All | Operator::Screened => self.so_far.may.is_none(),
+            Operator::Any => {
+                let is_costly = matches!(self.parts.as_slice(), [Logic::Join(Operator::Screened, _), ..]);
+                self.so_far.must.is_all() || self.tries_left.is_some_and(|tries| tries == 0 || is_costly)
+            }
             Operator::Readings => false,
         };
         if is_decided { None } else { self.parts.next() }
+    }
+
+    /// The tests of its screen, if they are all `open` and only the part behind them is left.
+    #[inline]
+    pub(super) fn open_screen<'o, T>(&self, open: &'o [T]) -> Option<&'o [T]> {
+        let screen = (self.operator == Operator::Screened && self.parts.len() == 1).then(|| &open[self.open_before..]);
+        screen.filter(|screen| screen.len() + 1 == self.part_count)
+    }
+
+    /// Takes it that any row may pass the parts of an AND that are left.
+    pub(super) fn leave_out_rest(&mut self) {
+        (self.parts, self.so_far.must) = ([].iter(), Rows::None);
     }
 
     /// Takes the finding on a part, after which `open` tests are open. If the parts of an AND each keep rows but none
@@ -62,7 +86,7 @@ impl<'a> Join<'a> {
     #[inline]
     pub(super) fn add(&mut self, part: Finding, open: usize, rows: &RowSet, narrowed: Reason) {
         let so_far = &mut self.so_far;
-        if self.operator == Operator::All {
+        if matches!(self.operator, Operator::All | Operator::Screened) {
             let reason = if part.may.is_none() { part.why.reason } else { narrowed };
             so_far.may.intersect(part.may);
             so_far.must.intersect(part.must);

@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, Join};
 use crate::evidence::{Answer, Evidence, EvidenceKind, Group, Reason, Rows, Why};
-use crate::predicate::{LeafTest, Logic, Unplaced};
+use crate::predicate::{LeafTest, Logic, Unplaced, ValueSet};
 
 /// One kind of evidence, with whether it has made its reads.
 pub(super) struct Witness {
@@ -39,6 +39,7 @@ impl Weighing<'_> {
     /// Walks the logic in a loop, since a host's thread may have little stack.
     fn weigh(&mut self, mut logic: &Logic) -> Finding {
         let mut joins: Vec<Join<'_>> = Vec::new();
+        let is_before_reads = !self.witnesses.iter().any(|witness| witness.has_read);
         loop {
             let mut finding = match logic {
                 Logic::Test(number) => Some(self.weigh_numbered(*number)),
@@ -53,12 +54,21 @@ impl Weighing<'_> {
                 if let Some(part) = finding.take() {
                     join.add(part, self.open.len(), &self.group.rows, self.narrowed_by);
                 }
+                if is_before_reads && join.open_screen(&self.open).is_some_and(|screen| self.probes_every_key(screen)) {
+                    join.leave_out_rest();
+                }
                 if let Some(part) = join.next_part() {
                     break part;
                 }
                 finding = joins.pop().map(|join| join.finish(&mut self.open));
             };
         }
+    }
+
+    /// Whether the reads for a screen will serve the keys behind it, so that those can wait for the next weighing.
+    fn probes_every_key(&self, screen: &[OpenTest]) -> bool {
+        let values = |open: &OpenTest| self.tests[open.test as usize].as_ref().ok()?.bound()?.value_set();
+        !screen.is_empty() && screen.iter().all(|open| values(open).is_some_and(ValueSet::has_only_points))
     }
 
     fn weigh_numbered(&mut self, number: usize) -> Finding {

@@ -33,14 +33,29 @@ impl RandomFile {
             let column = if rng.random() { favourite } else { rng.random_range(0..COLUMNS.len()) };
             return Expr::Test(column, self.test(column, rng));
         }
-        let (choice, width) = (rng.random_range(0..10), rng.random_range(0..4));
+        let (choice, width) = (rng.random_range(0..11), rng.random_range(0..4));
         let mut part = || self.expr(rng.random_range(0..depth), favourite, rng);
         match choice {
             0..3 => Expr::And((0..width).map(|_| part()).collect()),
             3..6 => Expr::Or((0..width).map(|_| part()).collect()),
             6..9 => Expr::Not(Box::new(part())),
-            _ => Expr::Hidden(Box::new(part())),
+            9 => Expr::Hidden(Box::new(part())),
+            _ => self.composite_keys([favourite, rng.random_range(0..COLUMNS.len())], rng),
         }
+    }
+
+    /// `(a = 1 AND b = 2) OR …`, long enough for the pruner to take its keys in runs.
+    fn composite_keys(&self, columns: [usize; 2], rng: &mut StdRng) -> Expr {
+        let count = rng.random_range(16..40);
+        let mut equality = |column: usize| {
+            let literal = literal(self.value(column, rng), COLUMNS[column].kind, rng);
+            let is_list = COLUMNS[column].is_list();
+            Expr::Test(
+                column,
+                if is_list { Test::ListContains(literal) } else { Test::Compare(Comparison::Equal, literal) },
+            )
+        };
+        Expr::Or((0..count).map(|_| Expr::And(columns.map(&mut equality).into())).collect())
     }
 
     fn test(&self, column: usize, rng: &mut StdRng) -> Test {
