@@ -3,6 +3,7 @@
 use super::analyzer::{Analyzer, token_key};
 use super::case::Folder;
 use super::grams::Grams;
+use super::repeats::Repeats;
 use super::scanner::{Batch, Scanner, TokenSink};
 use crate::values::BinaryView;
 use crate::{Result, memory};
@@ -17,7 +18,7 @@ const UNTIDY: usize = 1 << 18;
 pub(crate) struct KeyCollector {
     tokens: Option<(Scanner, TokenKeys)>,
     wants_grams: bool,
-    grams: Option<Grams>,
+    grams: Option<(Grams, Repeats)>,
     folder: Folder,
     has_unknown_case: bool,
     /// The last granule's keys, by analyzer.
@@ -65,12 +66,16 @@ impl KeyCollector {
             }
         }
         if self.wants_grams && self.grams.is_none() {
-            self.grams = Some(Grams::new()?);
+            self.grams = Some((Grams::new()?, Repeats::new()));
         }
-        view.try_for_each_value(|value| match &mut self.grams {
-            _ if !value.is_ascii() => self.add_folded(value),
-            Some(grams) => grams.add(value),
-            None => Ok(()),
+        view.try_for_each_value(|value| {
+            let is_repeat = self.grams.as_mut().is_some_and(|(_, repeats)| repeats.is_repeat(value));
+            match &mut self.grams {
+                _ if is_repeat => Ok(()),
+                _ if !value.is_ascii() => self.add_folded(value),
+                Some((grams, _)) => grams.add(value),
+                None => Ok(()),
+            }
         })
     }
 
@@ -84,7 +89,8 @@ impl KeyCollector {
             keys.tidy_count = 0;
             std::mem::swap(tokens, &mut keys.keys);
         }
-        if let Some(grams) = &mut self.grams {
+        if let Some((grams, repeats)) = &mut self.grams {
+            repeats.forget();
             grams.finish(trigrams, hexagrams)?;
         }
         Ok(GranuleKeys { keys: &self.finished, has_unknown_case: std::mem::take(&mut self.has_unknown_case) })
@@ -93,7 +99,7 @@ impl KeyCollector {
     fn add_folded(&mut self, value: &[u8]) -> Result<()> {
         let (folded, findings) = self.folder.fold(value)?;
         self.has_unknown_case |= findings.unknown_case();
-        if let Some(grams) = &mut self.grams {
+        if let Some((grams, _)) = &mut self.grams {
             grams.add(folded)?;
         }
         if let Some((_, keys)) = self.tokens.as_mut().filter(|_| findings.joins_tokens()) {

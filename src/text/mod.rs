@@ -25,6 +25,7 @@ mod legacy;
 mod needs;
 mod pattern;
 mod regex;
+mod repeats;
 #[cfg(test)]
 mod samples;
 mod scanner;
