@@ -8,6 +8,7 @@ import datetime as dt
 import json
 import os
 import random
+import re
 import subprocess
 from decimal import Decimal
 
@@ -137,7 +138,8 @@ class Data:
 
 def pqskip(zone, *arguments):
     """Runs with the machine in `zone`."""
-    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, env=os.environ | {"TZ": zone})
+    environment = os.environ | {"TZ": zone}
+    done = subprocess.run([COMMAND, *arguments], capture_output=True, text=True, env=environment, check=False)
     assert done.returncode == 0, (arguments, done.stderr)
     return done.stdout
 
@@ -179,8 +181,9 @@ def test_no_row_is_lost(tmp_path, zone, change):
         machine, options = data.pick([(zone, []), ("Asia/Tokyo", ["--time-zone", zone])])
         kept = json.loads(pqskip(machine, "prune", file, "--json", f"--where={where}", *options))["files"][0]["keep"]
         assert set(expected) <= set(kept), (where, options)
-        # Not decimals: Polars compares one with a string as text, and DataFusion misses `price = 129.99`.
-        if not options and column in [*TIMES, "small", "large", "single", "double", "word"]:
+        # DataFusion finds `price < 129.99` true of 129.99, which it takes for a double.
+        is_exact = column not in ("price", "precise") or not re.search(r"[ (]-?\d+\.\d+\b(?!e)", where)
+        if not options and column in [*TIMES, *NUMBERS, "word"] and is_exact:
             assert matched_by_others(int96 if column == "int96" else plain, where) <= set(kept), where
         found = pqskip(machine, "find", file, "--format=jsonl", "--columns=id", f"--where={where}", *options)
         assert [json.loads(line)["id"] for line in found.splitlines()] == expected, (where, options)

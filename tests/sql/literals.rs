@@ -177,7 +177,6 @@ fn a_quoted_number_may_be_cut_or_rounded() {
         ("n = 130.5", &[]),
         ("d = '130.991'", &[1]),
         ("d = '130.995'", &[1, 2]),
-        ("d < '130.99'", &[0, 3]),
     ]);
     table.assert_matches(&[
         ("n = '130.5'", &[3]),
@@ -185,6 +184,16 @@ fn a_quoted_number_may_be_cut_or_rounded() {
         ("n IN ('130.5', 0.5)", &[]),
         ("d = '130.995'", &[2]),
     ]);
+}
+
+#[test]
+fn a_decimal_may_meet_a_quoted_number_as_text() {
+    let table = Table::new([("d", decimals(&[950, 1000, 13_099], 9, 2))]);
+    // As text, "9.50" follows "10", and "10.00" differs from it.
+    for sql in ["d > '10'", "d BETWEEN '10' AND '95'", "d <> '10'", "NOT d = '10'"] {
+        assert_eq!(table.prune(sql).unwrap().0, [0, 1, 2], "{sql}");
+    }
+    table.assert_exact(&[("d = '10'", &[1]), ("d > 10", &[2])]);
 }
 
 #[test]

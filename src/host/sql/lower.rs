@@ -26,8 +26,7 @@ pub(super) struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub(super) fn new(names: &'a Names<'a>, zone: Option<&Zone>, observer: Option<&'a dyn Observer>) -> Self {
-        let mut sessions = zone.map_or_else(|| vec![Zone::UTC, Zone::of_machine()], |zone| vec![zone.clone()]);
-        sessions.dedup();
+        let sessions = zone.map_or_else(|| vec![Zone::utc(), Zone::of_machine()], |zone| vec![zone.clone()]);
         let (found, warned) = Default::default();
         Self { names, sessions, uses_column_zones: zone.is_none(), observer, found, warned }
     }
@@ -160,7 +159,17 @@ fn test(operand: &Operand, found: &Found, check: &Check, readings: &Readings<'_>
         return patterns::in_another_case(&found.column, check);
     }
     let column = found.column.clone();
+    let is_text_to_polars = found.has_decimals && check.literals().iter().any(|it| matches!(it, Literal::Text(_)));
     Ok(match (check, found.shape) {
+        // Equal texts are equal numbers, but equal numbers may differ as text.
+        (Check::Compare(Comparison::Equal, value), _) if is_text_to_polars => {
+            required(Predicate::compare(column, Comparison::Equal, readings.scalar(value)?))?
+        }
+        (Check::Compare(..) | Check::Between(_), _) if is_text_to_polars => {
+            return Err(Stop::Unusable(
+                "Polars compares a decimal with a quoted number as text, so leave the quotes out",
+            ));
+        }
         (Check::Compare(op, value), _) => Predicate::compare(column, *op, readings.scalar(value)?),
         (Check::Between(ends), _) => Predicate::between(column, readings.scalar(&ends[0])?, readings.scalar(&ends[1])?),
         (Check::In(values), _) => Predicate::is_in(column, readings.list(values)?),

@@ -34,6 +34,7 @@ pub(super) struct Found {
     pub(super) top: String,
     /// Whether a file has timestamps in nanoseconds there.
     pub(super) has_nanos: bool,
+    pub(super) has_decimals: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,9 +130,10 @@ impl<'a> Names<'a> {
             Some(field) if field.list_element().is_some() => Shape::List,
             _ => Shape::Other,
         };
-        let mut types = fields.iter().flat_map(|field| field.named_leaf()).map(|leaf| leaf.column_type().logical);
-        let has_nanos = types.any(|logical| matches!(logical, LogicalType::Timestamp { unit: TimeUnit::Nanos, .. }));
-        Ok(Some(Found { column, shape, top, has_nanos }))
+        let types = || fields.iter().flat_map(|field| field.named_leaf()).map(|leaf| leaf.column_type().logical);
+        let has_nanos = types().any(|logical| matches!(logical, LogicalType::Timestamp { unit: TimeUnit::Nanos, .. }));
+        let has_decimals = types().any(|logical| matches!(logical, LogicalType::Decimal { .. }));
+        Ok(Some(Found { column, shape, top, has_nanos, has_decimals }))
     }
 
     /// The zones that files give the times at or under a top-level column.

@@ -105,7 +105,7 @@ impl Context {
         self.as_literal(expr)?.ok_or_else(|| {
             let is_name = matches!(bare(expr), Expr::Identifier(_));
             let suspect = is_name.then(|| self.operand(expr).ok()).flatten();
-            Stop::Other("it needs a literal where it has an expression", suspect)
+            Stop::Other("it has an expression, or a literal of an unknown spelling, where a value is needed", suspect)
         })
     }
 

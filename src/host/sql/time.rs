@@ -1,7 +1,7 @@
 //! Times as SQL writes them, and time zones.
 
 use std::str::FromStr;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use arrow_schema::TimeUnit;
 use jiff::civil::{Date, DateTime, Time};
@@ -19,35 +19,53 @@ const EPOCH: DateTime = Date::constant(1970, 1, 1).at(0, 0, 0, 0);
 const SECONDS_PER_ERA: i128 = 146_097 * 86_400;
 
 /// A time zone: a name such as `America/Denver` or `UTC`, or an offset such as `+01:00`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Zone(TimeZone);
+#[derive(Clone, Debug)]
+pub struct Zone(OnceLock<TimeZone>);
+
+impl PartialEq for Zone {
+    fn eq(&self, other: &Self) -> bool {
+        self.rules() == other.rules()
+    }
+}
 
 impl FromStr for Zone {
     type Err = Failure;
 
     fn from_str(name: &str) -> Result<Self, Failure> {
-        DateTimeParser::new().parse_time_zone(name).map(Self).map_err(|_| {
+        DateTimeParser::new().parse_time_zone(name).map(Self::new).map_err(|_| {
             Failure::usage(format_args!("'{name}' is not a known time zone, such as UTC, America/Denver or +01:00"))
         })
     }
 }
 
 impl Zone {
-    pub(crate) const UTC: Self = Self(TimeZone::UTC);
+    fn new(rules: TimeZone) -> Self {
+        Self(rules.into())
+    }
 
+    pub(crate) fn utc() -> Self {
+        Self::new(TimeZone::UTC)
+    }
+
+    /// It is looked up only once a time needs it, since that lists the whole zone database.
     pub(crate) fn of_machine() -> Self {
-        Self(TimeZone::system())
+        Self(OnceLock::new())
+    }
+
+    fn rules(&self) -> &TimeZone {
+        self.0.get_or_init(TimeZone::system)
     }
 
     /// Every offset in use, for a column whose zone is not known.
     pub(super) fn every_offset() -> impl Iterator<Item = Self> {
-        (-12 * 4..=14 * 4).flat_map(|quarters| Offset::from_seconds(quarters * 900)).map(TimeZone::fixed).map(Self)
+        (-12 * 4..=14 * 4).flat_map(|quarters| Offset::from_seconds(quarters * 900)).map(TimeZone::fixed).map(Self::new)
     }
 
     /// The instants at which clocks show `wall`, which differ where they were put back or forward over it. DuckDB
     /// takes the later one.
     pub(crate) fn instants(&self, wall: i128) -> [i128; 2] {
-        let offsets = match self.0.to_ambiguous_timestamp(Offset::UTC.to_datetime(within_calendar(wall))).offset() {
+        let offsets = match self.rules().to_ambiguous_timestamp(Offset::UTC.to_datetime(within_calendar(wall))).offset()
+        {
             AmbiguousOffset::Unambiguous { offset } => [offset; 2],
             AmbiguousOffset::Gap { before, after } => [after, before],
             AmbiguousOffset::Fold { before, after } => [before, after],
@@ -57,7 +75,7 @@ impl Zone {
 
     /// What clocks show at `instant`.
     pub(crate) fn wall(&self, instant: i128) -> i128 {
-        instant + nanos(self.0.to_offset(within_calendar(instant)))
+        instant + nanos(self.rules().to_offset(within_calendar(instant)))
     }
 
     /// The same and, beside a change of offset, what they would show with the other one: an engine that turns
