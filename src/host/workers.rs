@@ -44,11 +44,15 @@ impl Display for Problem {
     }
 }
 
+/// glibc holds on to as much as the largest block that it has seen freed. Without this it would give each page's
+/// buffers back to the system, and faulting them in again takes a quarter of the time.
+pub(super) fn reuse_page_buffers() {
+    drop(black_box(Vec::<u8>::with_capacity(16 << 20)));
+}
+
 /// Runs `job` on threads of its own, which its parallel iterators use.
 pub(super) fn run<T: Send>(table: &Table, job: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
-    // glibc holds on to as much as the largest block that it has seen freed. Without this it would give each
-    // page's buffers back to the system, and faulting them in again takes a quarter of the time.
-    drop(black_box(Vec::<u8>::with_capacity(16 << 20)));
+    reuse_page_buffers();
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let is_remote = table.roots().iter().any(|root| root.location.is_remote());
     let usual = cores.clamp(if is_remote { REMOTE_THREADS } else { 1 }, MAX_THREADS);

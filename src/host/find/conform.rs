@@ -10,9 +10,11 @@ use arrow_array::{
 };
 use arrow_buffer::OffsetBuffer;
 use arrow_cast::{CastOptions, cast_with_options};
-use arrow_schema::{ArrowError, DataType, Fields};
+use arrow_schema::{ArrowError, DataType, Field, Fields};
 
-use super::types::{key_and_value, names, places};
+use super::types::{key_and_value, names, places, without_views};
+
+const LIGHT_BYTES: usize = 16 << 10;
 
 /// `array` as `wanted`, which its type was joined into, or which an output needs. A value that does not fit
 /// is an error.
@@ -57,6 +59,12 @@ pub(super) fn conform(array: &ArrayRef, wanted: &DataType) -> Result<ArrayRef, A
         }
         _ => cast_with_options(array, wanted, &CastOptions { safe: false, ..CastOptions::default() })?,
     })
+}
+
+/// The same values and, if they are few, not as views, which hold on to whole pages.
+pub(super) fn copied_if_light(array: ArrayRef) -> ArrayRef {
+    let copy = || conform(&array, without_views(&Field::new("", array.data_type().clone(), true)).data_type()).ok();
+    (weight(&array) <= LIGHT_BYTES).then(copy).flatten().unwrap_or(array)
 }
 
 /// Parquet stores months, days and milliseconds.

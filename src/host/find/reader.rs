@@ -26,6 +26,8 @@ const MAX_BATCH_ROWS: u64 = 8192;
 /// A batch holds on to every page that it has a row of, so scattered rows come in smaller batches.
 const SPANNED_BYTES: u64 = 32 << 20;
 const FEWEST_SCATTERED_ROWS: usize = 16;
+/// Given the bits themselves, each column's reader would search them for the runs again.
+const FEW_RUNS: usize = 256;
 
 /// A row group of an open file.
 pub(super) struct OpenGroup<'a> {
@@ -54,10 +56,7 @@ impl OpenGroup<'_> {
 
         let rows_left = selected.count_set_bits();
         let batch_rows = batch_rows(selected, (bytes / self.group.row_count()).max(1)).min(rows_left);
-        // Without its last gap, which the crate would work through.
-        let end = selected.set_slices().last().map_or(0, |(_, end)| end);
-        let selection =
-            (rows_left as u64 != self.group.row_count()).then(|| RowSelection::from(selected.slice(0, end)));
+        let selection = (rows_left as u64 != self.group.row_count()).then(|| selection(selected));
         let mut chunks = chunks.into_iter();
         let reader = |&column: &&'a StoredColumn| {
             let chunks = Chunks { open: self, column, bytes: chunks.by_ref().take(column.leaves.len()).collect() };
@@ -84,7 +83,7 @@ impl OpenGroup<'_> {
     fn forecast(&self, leaf: usize, selected: &BooleanBuffer) -> Result<Vec<Range<u64>>> {
         let Some(chunk) = self.pages(leaf) else {
             let chunk = self.group.chunk(leaf)?;
-            return Ok(Vec::from([chunk.offset()..chunk.offset().saturating_add(chunk.compressed_bytes)]));
+            return Ok(std::iter::once(chunk.offset()..chunk.offset().saturating_add(chunk.compressed_bytes)).collect());
         };
         let bit = |row: u64| ((row - self.group.first_row()) as usize).min(selected.len());
         let is_selected =
@@ -115,6 +114,15 @@ impl OpenGroup<'_> {
     }
 }
 
+/// It leaves out the last gap, which the crate would work through.
+fn selection(selected: &BooleanBuffer) -> RowSelection {
+    let runs = || selected.set_slices().map(|(start, end)| start..end);
+    match runs().enumerate().last() {
+        Some((few, last)) if few < FEW_RUNS => RowSelection::from_consecutive_ranges(runs(), last.end),
+        last => RowSelection::from(selected.slice(0, last.map_or(0, |(_, last)| last.end))),
+    }
+}
+
 fn batch_rows(selected: &BooleanBuffer, row_bytes: u64) -> usize {
     let most = (BATCH_BYTES / row_bytes).clamp(1, MAX_BATCH_ROWS) as usize;
     let span = (SPANNED_BYTES / row_bytes) as usize;
@@ -137,7 +145,10 @@ fn batch_rows(selected: &BooleanBuffer, row_bytes: u64) -> usize {
 
 impl Batches<'_> {
     /// How many rows the next batch has, and its columns.
-    pub(super) fn next(&mut self) -> Result<Option<(usize, Vec<ArrayRef>)>> {
+    ///
+    /// In the last batch each column goes through `detach`, and its reader is dropped before the next one starts. If
+    /// that copies the values, all columns' pages take turns in the same memory.
+    pub(super) fn next(&mut self, detach: fn(ArrayRef) -> ArrayRef) -> Result<Option<(usize, Vec<ArrayRef>)>> {
         let rows = self.batch_rows.min(self.rows_left);
         if rows == 0 {
             return Ok(None);
@@ -153,7 +164,11 @@ impl Batches<'_> {
             });
             values.map_err(|error| column.blame(error))
         };
-        Ok(Some((rows, self.readers.iter_mut().map(read).collect::<Result<_>>()?)))
+        let columns: Result<_> = match self.rows_left {
+            0 => self.readers.drain(..).map(|mut reader| read(&mut reader).map(detach)).collect(),
+            _ => self.readers.iter_mut().map(read).collect(),
+        };
+        Ok(Some((rows, columns?)))
     }
 }
 

@@ -17,6 +17,7 @@ use super::stored::StoredColumn;
 use super::workers::{Outlet, Tasks, Workers};
 use crate::error::error;
 use crate::host::Failure;
+use crate::host::workers::reuse_page_buffers;
 use crate::limits;
 
 /// A row group's matches are held as a bit for each of its rows.
@@ -121,6 +122,7 @@ impl Iterator for Rows {
 }
 
 fn start(search: &Search) -> Result<Workers<Reading>, Failure> {
+    reuse_page_buffers();
     let pieces = search.pieces();
     let threads = if pieces.iter().any(|piece| search.table().files()[piece.file.place].object.location.is_remote()) {
         REMOTE_THREADS

@@ -1,5 +1,6 @@
 //! Finds the matching rows of one row group: the predicate's columns first, and the others only where a row matched.
 
+use std::convert::identity;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch, RecordBatchOptions, UInt32Array};
@@ -10,7 +11,7 @@ use arrow_select::filter::filter;
 use arrow_select::take::take;
 
 use super::columns::{Columns, Source};
-use super::conform::{conform, weight};
+use super::conform::{conform, copied_if_light, weight};
 use super::reader::OpenGroup;
 use super::stored::StoredColumn;
 use crate::host::Failure;
@@ -94,7 +95,7 @@ impl<'a> Scan<'a> {
         let (mut results, mut count) = (BooleanBufferBuilder::new(0), 0);
         while count < most {
             (self.check)()?;
-            let Some((rows, decoded)) = batches.next()? else { break };
+            let Some((rows, decoded)) = batches.next(identity)? else { break };
             let mut decoded = decoded.into_iter();
             let columns =
                 tested.places.iter().zip(tested.schema.fields()).map(|(&place, field)| match &self.sources[place] {
@@ -132,7 +133,7 @@ impl<'a> Scan<'a> {
         }
         let mut batches = open.read(&self.untested(Some(matches)), &matches.rows)?;
         let (mut pending, mut pending_rows, mut pending_bytes, mut done) = (Vec::new(), 0, 0, 0);
-        while let Some((rows, decoded)) = batches.next()? {
+        while let Some((rows, decoded)) = batches.next(copied_if_light)? {
             (self.check)()?;
             let mut start = 0;
             while start < rows {

@@ -1,5 +1,6 @@
 //! Finds every file under a folder.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -114,16 +115,20 @@ fn read_folder(folder: &Folder) -> io::Result<Vec<Entry>> {
         return Ok(Vec::new());
     }
     let entries = fs::read_dir(folder.location.as_local().ok_or(io::ErrorKind::InvalidInput)?)?;
-    let entries = entries.collect::<io::Result<Vec<_>>>()?;
+    let mut entries =
+        entries.map(|entry| entry.map(|entry| (entry.file_name(), entry))).collect::<io::Result<Vec<_>>>()?;
+    // Folders are sorted side by side, which leaves little to sort in the end.
+    entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+    let describe = |(name, entry): &(OsString, DirEntry)| describe(folder, name, entry);
     Ok(match entries.len() < 2 * FILES_PER_TASK {
-        true => entries.iter().filter_map(|entry| describe(folder, entry)).collect(),
-        false => entries.par_iter().with_min_len(FILES_PER_TASK).filter_map(|entry| describe(folder, entry)).collect(),
+        true => entries.iter().filter_map(describe).collect(),
+        false => entries.par_iter().with_min_len(FILES_PER_TASK).filter_map(describe).collect(),
     })
 }
 
 /// `None` for what holds no data, such as a socket, or a file that has gone meanwhile.
-fn describe(parent: &Folder, entry: &DirEntry) -> Option<Entry> {
-    let location = parent.location.join(entry.file_name().as_bytes());
+fn describe(parent: &Folder, name: &OsStr, entry: &DirEntry) -> Option<Entry> {
+    let location = parent.location.join(name.as_bytes());
     let folder = |location, is_link: bool| {
         Some(Entry::Folder(Folder { location, depth: parent.depth + 1, is_linked: parent.is_linked || is_link }))
     };

@@ -50,7 +50,7 @@ impl Table {
     pub(super) fn file_set(&self) -> Result<FileSet, Failure> {
         let with_index = |file| {
             let mut entry = entry(file);
-            entry.indexed = self.indexed(file);
+            entry.indexed = self.indexed_as(file, &entry.tags);
             entry
         };
         FileSet::new(self.files().iter().map(with_index).collect(), self.cached()).map_err(Failure::failed)

@@ -7,6 +7,7 @@ use super::listing::Root;
 use super::site::IndexSite;
 use super::{Table, places};
 use crate::error::error;
+use crate::footer::FileTags;
 use crate::host::store::Location;
 use crate::index::IndexedFile;
 
@@ -27,10 +28,13 @@ impl Table {
 
     /// What its table's index knows of a file, if there is one: see [`TableIndex::file`](crate::index::TableIndex::file).
     pub fn indexed(&self, file: &DataFile) -> Option<crate::Result<IndexedFile>> {
+        self.indexed_as(file, &file.object.tags())
+    }
+
+    pub(super) fn indexed_as(&self, file: &DataFile, tags: &FileTags) -> Option<crate::Result<IndexedFile>> {
         let site = self.roots()[file.root].index.as_ref()?;
         let (index, name) = site.index().zip(site.name_of(file))?;
-        let tags = (!self.settings.ignore_tags).then(|| file.object.tags());
-        Some(index.file(name, file.object.size, tags.as_ref()))
+        Some(index.file(name, file.object.size, (!self.settings.ignore_tags).then_some(tags)))
     }
 
     /// Where the sidecar of `file` is, or would be.
