@@ -45,6 +45,14 @@ fn a_refresh_narrows_the_index_to_its_least_readable_file() {
 }
 
 #[test]
+fn narrowing_the_index_is_not_taken_for_another_run_s_write() {
+    let folder = open_table();
+    modes_after(&folder, &["t", "--bloom", "id"]);
+    set_mode(&folder, F, 0o600);
+    folder.run(&["index", "t"]).exits(0).says("0 read, 1 bound again");
+}
+
+#[test]
 fn a_private_folder_or_one_private_file_makes_the_table_s_index_private() {
     let folder = open_table();
     modes_after(&folder, &["t", "--bloom", "id"]);

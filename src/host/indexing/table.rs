@@ -109,6 +109,10 @@ impl Upkeep<'_> {
         Ok(found.map(|(object, bytes)| Manifest { object, bytes }))
     }
 
+    fn read_again(&self, bytes: &[u8]) -> Result<Manifest, Stop> {
+        self.read_manifest()?.filter(|manifest| manifest.bytes == bytes).ok_or(Stop::Overtaken)
+    }
+
     /// `None` if it is ours and damaged, and the caller named columns to start again with.
     fn open(&self, manifest: &Manifest) -> Result<Option<TableIndex>, Stop> {
         let left = |error| Stop::Failed(format!("{} is left as it is: {error}", self.location));
@@ -167,6 +171,11 @@ impl Upkeep<'_> {
             }
         }
         refresh.check_folder(&sound);
+        // Restricting a local manifest gives it a new version, which the next write must expect.
+        let manifest = match manifest {
+            Some(read) if !self.location.is_remote() => Some(self.read_again(&read.bytes)?),
+            manifest => manifest,
+        };
         Ok(Attempt { refresh, manifest, unnamed: Vec::new(), report })
     }
 
@@ -284,8 +293,7 @@ impl Upkeep<'_> {
         attempt.unnamed.clear();
         attempt.refresh.take_retired().iter().for_each(|name| self.delete(name));
         // Only reading it back gives the version that the next write must expect.
-        attempt.manifest =
-            Some(self.read_manifest()?.filter(|manifest| manifest.bytes == bytes).ok_or(Stop::Overtaken)?);
+        attempt.manifest = Some(self.read_again(&bytes)?);
         Ok(())
     }
 
