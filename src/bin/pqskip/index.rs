@@ -27,7 +27,8 @@ pub(crate) struct Args {
     /// Remove COL from the index
     #[arg(long, value_name = "COL")]
     drop: Vec<String>,
-    /// The false-positive rate of the named columns, or of all if none is named [default: as before, or 1e-6]
+    /// The false-positive rate of the named columns, or of all if none is named
+    /// [default: as before; else 1e-6 for values, 1e-4 for tokens and 0.01 for substrings]
     #[arg(long, value_name = "P", value_parser = parse_rate)]
     fpp: Option<f64>,
     /// Give each file of a folder a sidecar of its own, inside the folder

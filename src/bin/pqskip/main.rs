@@ -25,7 +25,7 @@ use pqskip::host::Failure;
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} ({} kernel)", env!("CARGO_PKG_VERSION"), Kernel::active().map_or("no", Kernel::name)));
 
-/// Tells which row groups of Parquet files cannot match a predicate.
+/// Finds the rows of a Parquet table that match a predicate, and reads little else.
 #[derive(Parser)]
 #[command(name = "pqskip", version = VERSION.as_str(), after_help = exit::HELP)]
 struct Cli {
@@ -39,11 +39,11 @@ enum Command {
     Find(find::Args),
     /// Say which row groups and rows have to be read for a predicate, and why
     Prune(prune::Args),
-    /// Build sidecar indexes for files, without rewriting them
+    /// Build or refresh the index of a table, without rewriting its files
     Index(index::Args),
     /// Describe files: their columns, row groups, filters and indexes
     Inspect(inspect::Args),
-    /// Check that statistics, filters and sidecars cover every stored value
+    /// Check that statistics, filters and indexes cover every stored value
     Verify(verify::Args),
 }
 

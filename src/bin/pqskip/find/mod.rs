@@ -11,8 +11,8 @@ use std::task::Poll;
 use std::time::Duration;
 use std::{env, mem};
 
-use pqskip::host::Failure;
 use pqskip::host::find::{Found, Options, Search};
+use pqskip::host::{Failure, Table};
 
 use self::destination::Destination;
 use self::formats::{Encoder, Format, Screen};
@@ -145,14 +145,22 @@ fn summary(search: &Search, tally: &Tally, limit: Option<u64>) -> String {
     let helpful = if is_a_needle { search.helpful_indexes() } else { Vec::new() };
     if !helpful.is_empty() {
         let flags: Vec<_> = helpful.iter().map(|(kind, column)| format!("--{kind} {}", for_a_shell(column))).collect();
-        line += &format!(" An index would help: pqskip index PATH {}", flags.join(" "));
+        line += &format!(" An index would help: pqskip index {} {}", path_to_index(table), flags.join(" "));
     }
     line
 }
 
+/// The path as it was given, unless there were several.
+fn path_to_index(table: &Table) -> String {
+    match table.roots() {
+        [root] => for_a_shell(&root.location.to_string()),
+        _ => "PATH...".into(),
+    }
+}
+
 /// A column's name may come from anyone, and the advice is meant to be pasted.
 fn for_a_shell(name: &str) -> String {
-    if name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c)) {
+    if name.chars().all(|c| c.is_alphanumeric() || "_./:=".contains(c)) {
         name.into()
     } else {
         format!("'{}'", name.replace('\'', r"'\''"))
