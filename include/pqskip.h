@@ -2109,7 +2109,7 @@ pqskip_status pqskip_decoder_for_chunk_filter(const pqskip_footer *footer,
 //
 // It checks the header and the sizes, but it cannot apply the rules that need the footer. So do not use it for a chunk
 // that is encrypted or in another file, a BOOLEAN or BYTE_ARRAY decimal column, a leaf whose dot-joined path is also
-// another's, or a writer that leaves values out (docs/pruning.md), and do not believe a filter with no bit set.
+// another's, or a writer that leaves values out (docs/evidence.md), and do not believe a filter with no bit set.
 pqskip_status pqskip_decoder_for_filter_at(uint64_t file_size,
                                            int64_t offset,
                                            const int32_t *length,

@@ -26,11 +26,12 @@ fn bits(count: usize, check: impl FnOnce(&mut [u8]) -> Result<()>) -> Vec<bool> 
 }
 
 fn apache_file(name: &str) -> Bytes {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/apache").join(name)).unwrap().into()
+    let corpus = env::var_os("PQSKIP_TEST_DATA").expect("PQSKIP_TEST_DATA names the corpus");
+    fs::read(Path::new(&corpus).join("corpus/apache").join(name)).unwrap().into()
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs the corpus that PQSKIP_TEST_DATA names"]
 fn reproduces_the_filter_that_parquet_java_wrote() {
     let mut filter = Sbbf::new(1024).unwrap();
     filter.insert_slices(&["hello", "parquet", "bloom", "filter"]).unwrap();
@@ -39,7 +40,7 @@ fn reproduces_the_filter_that_parquet_java_wrote() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs the corpus that PQSKIP_TEST_DATA names"]
 fn names_the_early_layout_when_it_refuses_it() {
     let error = Sbbf::decode(apache_file("bloom_filter.bin")).unwrap_err();
     assert!(error.message().contains("Murmur3"), "{error}");

@@ -1,14 +1,14 @@
 //! Tokens and filters agree with the outputs of the Go package `github.com/oteldb/storage/index/bloom`.
 
-use std::fs;
 use std::path::Path;
+use std::{env, fs};
 
 use pqskip::text::{Pins, TokenFilter, Tokens, safe_tokens, tokenize};
 use serde_json::{Value, json};
 
 fn vectors(kind: &str) -> Vec<Value> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/token-vectors/vectors.jsonl");
-    let all = fs::read_to_string(path).unwrap();
+    let corpus = env::var_os("PQSKIP_TEST_DATA").expect("PQSKIP_TEST_DATA names the corpus");
+    let all = fs::read_to_string(Path::new(&corpus).join("token-vectors/vectors.jsonl")).unwrap();
     let mut vectors: Vec<Value> = all.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     vectors.retain(|vector| vector["kind"] == kind);
     assert!(!vectors.is_empty());
@@ -20,7 +20,7 @@ fn unhex(text: &Value) -> Vec<u8> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs the corpus that PQSKIP_TEST_DATA names"]
 fn tokens_match() {
     let list = |tokens: pqskip::Result<Tokens>| json!(tokens.unwrap().iter().collect::<Vec<_>>());
     for vector in vectors("tokens") {
@@ -34,7 +34,7 @@ fn tokens_match() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs the corpus that PQSKIP_TEST_DATA names"]
 fn filters_match_in_both_directions() {
     for vector in vectors("filter") {
         let mut built = TokenFilter::new(vector["n"].as_u64().unwrap(), vector["p"].as_f64().unwrap()).unwrap();

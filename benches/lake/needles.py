@@ -42,8 +42,7 @@ def engines(table: str) -> dict[str, Search]:
     context.register_parquet("logs", f"{table}/")
 
     def by_duckdb(where: str) -> list[int]:
-        rows = connection.execute(f"FROM read_parquet(?) WHERE {where}", [files]).to_arrow_table()
-        return list(rows["id"].to_pylist())
+        return list(connection.read_parquet(files).filter(where).to_arrow_table()["id"].to_pylist())
 
     searches: dict[str, Search] = {
         "Polars": lambda where: list(polars.scan_parquet(files).filter(polars.sql_expr(where)).collect()["id"]),

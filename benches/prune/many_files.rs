@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode};
+use pqskip::dataset::{FileAnswer, FileVerdicts};
 use pqskip::predicate::{Comparison, Predicate};
 use serde_json::Value;
 
@@ -19,15 +20,15 @@ fn output(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// How many files were read, and the kept row groups, each with its file.
-fn by_library(folder: &Path, cache: &Path) -> (usize, Vec<(usize, usize)>) {
+/// Whether the cache served, and the kept row groups, each with its file.
+fn by_library(folder: &Path, cache: &Path) -> (bool, Vec<(usize, usize)>) {
     let table = Table::open(folder, cache).unwrap();
     let answers = table.prune(&Predicate::compare("id", Comparison::Equal, STORED_ID)).unwrap();
-    let kept = answers
-        .iter()
-        .enumerate()
-        .flat_map(|(file, answer)| answer.as_ref().unwrap().kept().map(move |row_group| (file, row_group)));
-    (table.dataset.files().iter().filter(|file| !file.is_from_cache()).count(), kept.collect())
+    let kept = answers.iter().flat_map(|FileVerdicts { file, answer, .. }| {
+        let FileAnswer::Verdicts(verdicts) = answer else { panic!("{answer:?}") };
+        verdicts.kept().map(|row_group| (*file, row_group))
+    });
+    (table.files.cache_is_current(), kept.collect())
 }
 
 fn by_command(folder: &Path, cache: &Path) -> String {
@@ -53,7 +54,10 @@ pub(crate) fn reopen(criterion: &mut Criterion) {
     });
     let library_cache = LazyCell::new(|| {
         let cache = scratch.path().join("library");
-        assert_eq!([(); 2].map(|()| by_library(&folder, &cache)), [10_000, 0].map(|read| (read, vec![(5432, 1)])));
+        assert_eq!(
+            [(); 2].map(|()| by_library(&folder, &cache)),
+            [false, true].map(|is_cached| (is_cached, vec![(5432, 1)]))
+        );
         cache
     });
 

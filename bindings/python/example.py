@@ -4,10 +4,9 @@ from pathlib import Path
 
 import duckdb
 import polars as pl
+import pqskip
 import pyarrow as pa
 import pyarrow.parquet as pq
-
-import pqskip
 
 for day in (1, 2):
     ids = range(day * 1000, day * 1000 + 1000)

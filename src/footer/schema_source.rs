@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{ArrowSchema, Schema};
-use crate::{Result, memory, stored};
+use crate::{Result, stored};
 
 /// All that a footer says of its schema. This is a stored format, described in `docs/formats.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,11 +28,6 @@ impl Schema {
 
     pub(crate) fn source(&self) -> SchemaSource<'_> {
         stored::take(&self.source).expect("the pool encoded it").0
-    }
-
-    /// The whole schema, for [`SchemaPool::restore`].
-    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
-        memory::copy(&self.source)
     }
 }
 
@@ -57,10 +52,5 @@ impl SchemaPool {
         let schema = Arc::new(Schema::parse(source.elements, source.orders, encoded)?);
         self.0.insert(key, schema.clone());
         Ok(schema)
-    }
-
-    /// The schema that [`Schema::to_bytes`] gave these bytes for.
-    pub(crate) fn restore(&mut self, bytes: &[u8]) -> Result<Arc<Schema>> {
-        self.share(stored::take(bytes)?.0)
     }
 }

@@ -97,7 +97,7 @@ def one_test(rng, rows):
         start = rng.randrange(len(text))
         return text[start : start + rng.randint(1, 12)]
 
-    plain = "id small big real price flag date ts clock key message user.age user.name day shard".split()
+    plain = ["id", "small", "big", "real", "price", "flag", "date", "ts", "clock", "key", "message", "user.age", "user.name", "day", "shard"]
     column = rng.choice(plain)
     name, no = ".".join(f'"{part}"' for part in column.split(".")), rng.choice(["", "", "NOT "])
     return rng.choice([

@@ -15,11 +15,10 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import polars as pl
+import pqskip
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
-import pqskip
 
 
 def write(folder, name="0.parquet", **columns):

@@ -98,8 +98,8 @@ pub unsafe extern "C" fn pqskip_refresh_forget_unlisted(
     error: Option<&mut MaybeUninit<*mut pqskip_error>>,
 ) -> pqskip_status {
     call(error, || {
-        // SAFETY: the header's conventions.
         with(refresh, |run| {
+            // SAFETY: the header's conventions.
             unsafe { array(prefix.cast(), length, "prefix") }.map(|prefix| run.refresh.forget_unlisted(prefix))
         })
     })

@@ -1,6 +1,7 @@
 //! Turns the names that a caller gave into columns, and refuses those that would be of no use.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -113,7 +114,7 @@ fn to_drop(name: &str, remembered: &[Vec<String>]) -> Result<Vec<Vec<String>>, F
 }
 
 fn to_add(table: &Table, named: &[(&str, IndexKind)], rate: Option<f64>) -> Result<Vec<WantedColumn>, Failure> {
-    let (mut schemas, mut seen) = (Vec::<Arc<Schema>>::new(), HashSet::new());
+    let (mut schemas, mut seen, hasher) = (Vec::<Arc<Schema>>::new(), HashSet::new(), RandomState::new());
     let mut outcome = Ok(Vec::new());
     for files in table.files().chunks(FOOTERS_AT_A_TIME).take_while(|_| !named.is_empty()) {
         let read = |file: &DataFile| {
@@ -129,7 +130,7 @@ fn to_add(table: &Table, named: &[(&str, IndexKind)], rate: Option<f64>) -> Resu
         }
         table.store().check_cancelled()?;
         let known = schemas.len();
-        schemas.extend(found.into_iter().flatten().filter(|schema| seen.insert(schema.to_bytes().unwrap_or_default())));
+        schemas.extend(found.into_iter().flatten().filter(|schema| seen.insert(hasher.hash_one(schema.source()))));
         if schemas.len() > known {
             let names = Names::of(schemas.iter().map(|schema| &**schema));
             outcome = named.iter().map(|&(name, kind)| resolve(name, kind, rate, &names, &schemas)).collect();

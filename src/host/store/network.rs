@@ -51,7 +51,9 @@ impl Network {
 impl Drop for Network {
     /// It does not wait for a name lookup that hangs, and may itself be dropped in async code.
     fn drop(&mut self) {
-        self.runtime.take().map(Runtime::shutdown_background);
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 

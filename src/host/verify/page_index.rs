@@ -83,13 +83,14 @@ impl PageIndexAudit {
         if !found.is_some_and(|found| found.iter().map(|page| (&page.bytes, page.rows)).eq(listed)) {
             return vec!["its page index does not say where its pages lie, or at which rows they start".into()];
         }
-        let faults: [(fn(&Page) -> bool, _); 4] = [
+        type Fault = (fn(&Page) -> bool, &'static str);
+        let faults: [Fault; 4] = [
             (|page| page.has_value_outside, "has bounds that leave out a value of"),
             (|page| page.is_marked_null && page.values > 0, "says that there are only nulls in"),
             (|page| page.null_count.is_some_and(|written| written != page.nulls), "miscounts the nulls of"),
             (|page| page.counts_no_nan && page.has_nan, "counts no NaN where there is one in"),
         ];
-        let describe = |(is_wrong, what): (fn(&Page) -> bool, &str)| {
+        let describe = |(is_wrong, what): Fault| {
             let first = self.pages.iter().position(is_wrong)?;
             let pages = count(self.pages.iter().filter(|page| is_wrong(page)).count(), "page");
             Some(format!("its page index {what} {pages}, first in page {first}"))

@@ -217,7 +217,8 @@ impl<'a> Question<'a> {
     /// The rows, less those of the granules that cannot pass.
     fn kept(&self, granules: impl Iterator<Item = (Range<u64>, bool)>) -> RowSet {
         let (mut start, end) = (self.rows.start, self.rows.end);
-        let ruled_out = granules.filter(|(_, may_pass)| !may_pass).map(|(rows, _)| rows).chain([end..end]);
+        let ruled_out =
+            granules.filter(|(_, may_pass)| !may_pass).map(|(rows, _)| rows).chain(std::iter::once(end..end));
         ruled_out
             .map(|rows| {
                 let before = start..rows.start.min(end);

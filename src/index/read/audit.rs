@@ -18,6 +18,9 @@ use crate::statistics::Summary;
 use crate::text::{KeyCollector, Pins, TextNeeds, TextPattern};
 use crate::values::BinaryView;
 
+/// Some granules of a section, each with the slots of its keys.
+type GranuleSlots<'a> = Vec<(&'a Granule, Vec<u64>)>;
+
 /// Finds the values of one chunk that a prune by the index would lose.
 pub(crate) struct KeyAudit<'a> {
     index: &'a Index,
@@ -34,7 +37,7 @@ pub(crate) struct KeyAudit<'a> {
     ends: Vec<u64>,
     /// The rows that the values being added are among, and the slots of their granules in each section.
     rows: Range<u64>,
-    slots: Option<Vec<Vec<(&'a Granule, Vec<u64>)>>>,
+    slots: Option<Vec<GranuleSlots<'a>>>,
     text: Option<KeyCollector>,
     extent: Extent,
     /// How many keys or granules are wrong in each kind.
@@ -172,7 +175,7 @@ impl<'a> KeyAudit<'a> {
         Ok(())
     }
 
-    fn unpack(&self) -> Result<Vec<Vec<(&'a Granule, Vec<u64>)>>> {
+    fn unpack(&self) -> Result<Vec<GranuleSlots<'a>>> {
         let unpack = |&(granule, loaded): &(&'a Granule, &'a Loaded)| match loaded {
             Loaded::Keys(list) if granule.first_row < self.rows.end && self.rows.start < granule.rows().end => {
                 Some(list.to_vec().map(|slots| (granule, slots)))

@@ -36,7 +36,7 @@ struct Shared {
 
 enum FileState {
     Open(Arc<FileDraft>),
-    Closed(BuiltFile),
+    Closed(Box<BuiltFile>),
 }
 
 /// What a segment's writer gives.
@@ -93,7 +93,7 @@ impl SegmentBuilder {
         };
         let plan = self.0.task.plan();
         let built = draft.built(if plan.is_sidecar { &[] } else { &plan.files[file].name }, true)?;
-        self.files().insert(file, FileState::Closed(built));
+        self.files().insert(file, FileState::Closed(Box::new(built)));
         Ok(())
     }
 

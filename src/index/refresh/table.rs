@@ -17,6 +17,9 @@ use crate::index::read::{Opened, TableIndex};
 use crate::index::wanted::{Changes, LeafRates, WantedColumn, leaf_rates};
 use crate::{ErrorKind, Result, limits};
 
+/// The number of a file's new record, and the leaves' contents that it takes over from the old one.
+type Successor = (u32, BTreeSet<(usize, Content)>);
+
 const BATCH_FILES: usize = 4096;
 const BATCH_BYTES: u64 = 1 << 30;
 /// No run is thought to take longer than this between writing a segment and listing it in the manifest.
@@ -42,7 +45,7 @@ pub struct Refresh {
     catalog: Catalog,
     sorted_files: usize,
     /// What becomes of sorted files: they are gone, or have a new record that takes over some of their parts.
-    fates: HashMap<u32, Option<(u32, BTreeSet<(usize, Content)>)>>,
+    fates: HashMap<u32, Option<Successor>>,
     is_settled: bool,
     is_stored: bool,
     running: HashSet<u64>,
