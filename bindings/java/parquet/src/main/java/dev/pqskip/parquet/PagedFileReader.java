@@ -1,5 +1,7 @@
 package dev.pqskip.parquet;
 
+import static org.apache.parquet.CorruptDeltaByteArrays.requiresSequentialReads;
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -106,9 +108,18 @@ final class PagedFileReader extends ParquetFileReader {
                     ? ColumnIndexFilter.calculateRowRanges(
                             options.getRecordFilter(), getColumnIndexStore(index), columns, block.getRowCount())
                     : RowRanges.createSingle(block.getRowCount());
-            ranges[index] = kept.pagesOf(block, columns).isPresent() ? kept.narrow(own, block) : own;
+            boolean skipsPages = kept.pagesOf(block, columns).isPresent() && !needsEveryPage(block);
+            ranges[index] = skipsPages ? kept.narrow(own, block) : own;
         }
         return ranges[index];
+    }
+
+    /** Before 1.8, parquet-java carried a DELTA_BYTE_ARRAY prefix over from one page to the next. */
+    private boolean needsEveryPage(BlockMetaData block) {
+        return block.getColumns().stream()
+                .filter(chunk -> columns.contains(chunk.getPath()))
+                .flatMap(chunk -> chunk.getEncodings().stream())
+                .anyMatch(encoding -> requiresSequentialReads(getFileMetaData().getCreatedBy(), encoding));
     }
 
     private static ParquetMetadata narrow(ParquetMetadata footer, KeptRows kept) {

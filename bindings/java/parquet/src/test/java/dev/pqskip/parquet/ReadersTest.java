@@ -26,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -34,6 +35,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.avro.AvroParquetReader;
 import org.apache.parquet.avro.AvroReadSupport;
+import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
@@ -43,6 +45,7 @@ import org.apache.parquet.filter2.predicate.Operators.BinaryColumn;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.InputFile;
@@ -173,6 +176,31 @@ class ReadersTest {
         Path bare = TestFiles.withoutPageIndex(Files.copy(path, scratch.resolve("bare.parquet")));
         List<Long> rows = rowsRead(bare, locate(bare, RowSet.of(600, 601)), FilterCompat.NOOP);
         assertEquals(LongStream.range(500, 1000).boxed().toList(), rows);
+    }
+
+    @Test
+    void pagesThatNeedTheOneBeforeAreAllRead(@TempDir Path scratch) throws IOException {
+        Path delta = scratch.resolve("delta.parquet");
+        try (var writer = ExampleParquetWriter.builder(new LocalOutputFile(delta))
+                .withType(SCHEMA)
+                .withWriterVersion(WriterVersion.PARQUET_2_0)
+                .withDictionaryEncoding(false)
+                .withPageRowCountLimit(100)
+                .build()) {
+            for (long id = 0; id < 300; id++) {
+                writer.write(new SimpleGroup(SCHEMA).append("id", id).append("message", "line " + id));
+            }
+        }
+        InputFile file = new LocalInputFile(delta);
+        for (String version : List.of("1.7.0", "1.8.0")) {
+            SeekableInputStream stream = file.newStream();
+            ParquetMetadata footer = new ParquetMetadata(
+                    new FileMetaData(SCHEMA, Map.of(), "parquet-mr version " + version + " (build abcd)"),
+                    ParquetFileReader.readFooter(file, Scan.OPTIONS, stream).getBlocks());
+            try (var reader = new PagedFileReader(file, footer, Scan.OPTIONS, stream, locate(delta, RowSet.of(100, 200)))) {
+                assertEquals(version.equals("1.7.0") ? 300 : 100, reader.getFilteredRecordCount());
+            }
+        }
     }
 
     private static KeptRows locate(Path path, RowSet rows) throws IOException {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetRecordReader;
@@ -28,6 +29,9 @@ import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecor
 final class OpenedReader {
     /** The reader skips pages only if it has a filter. It never asks this one, since it has all the answers. */
     private static final FilterCompat.Filter ANSWERED = FilterCompat.NOOP::accept;
+
+    /** After it skips values in a DELTA encoding, the vectorized reader of Spark 4.0 gives wrong ones, or fails. */
+    private static final Set<String> SAFE_TO_SKIP = Set.of("PLAIN", "PLAIN_DICTIONARY", "RLE_DICTIONARY", "RLE", "BIT_PACKED");
 
     private final ParquetFileReader reader;
     private final Slot rowCount;
@@ -57,7 +61,7 @@ final class OpenedReader {
     }
 
     /**
-     * Leaves only the kept rows, or their whole row groups where the pages are not known.
+     * Leaves only the kept rows, or their whole row groups where the pages are not known or cannot be skipped.
      *
      * @return how many rows of the kept row groups that spares
      */
@@ -70,7 +74,8 @@ final class OpenedReader {
             BlockMetaData block = blocks.get(i);
             if (kept.touches(block)) {
                 RowRanges own = Objects.requireNonNullElse(ranges.get(i), RowRanges.createSingle(block.getRowCount()));
-                Optional<ColumnIndexStore> pages = kept.pagesOf(block, columns.keySet());
+                Optional<ColumnIndexStore> pages =
+                        isSafeToSkipIn(block) ? kept.pagesOf(block, columns.keySet()) : Optional.empty();
                 narrowed.set(i, pages.isPresent() ? kept.narrow(own, block) : own);
                 located.set(i, pages.orElse(stores.get(i)));
                 spared += Math.max(own.rowCount() - narrowed.get(i).rowCount(), 0);
@@ -82,6 +87,13 @@ final class OpenedReader {
         usesPageFilter.set(true);
         rowCount.set(reader.getFilteredRecordCount());
         return spared;
+    }
+
+    private boolean isSafeToSkipIn(BlockMetaData block) {
+        return block.getColumns().stream()
+                .filter(chunk -> columns.containsKey(chunk.getPath()))
+                .flatMap(chunk -> chunk.getEncodings().stream())
+                .allMatch(encoding -> SAFE_TO_SKIP.contains(encoding.name()));
     }
 
     /** One field of one object. */

@@ -2,7 +2,6 @@ package dev.pqskip.spark;
 
 import static org.apache.spark.sql.functions.col;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.pqskip.TestFiles;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Spark's readers, narrowed to some pages of a row group. */
 class PagesTest extends LocalSpark {
     private static final String VECTORIZED = "spark.sql.parquet.enableVectorizedReader";
+    private static final String BATCH = "spark.sql.parquet.columnarReaderBatchSize";
 
     /** One row group of 10,000 rows, in pages of 1,000, on a store whose ETags Spark's listing drops. */
     @ParameterizedTest
@@ -45,12 +45,20 @@ class PagesTest extends LocalSpark {
         });
     }
 
-    /** Pages are cut by size, so each column's break at other rows, and a reader must skip values within them. */
+    /**
+     * Pages are cut by size, so each column's break at other rows, and a reader must skip values within them. Version 2
+     * has DELTA encodings, in which Spark's own skipping goes wrong.
+     */
     @ParameterizedTest
-    @CsvSource({"v1, true, 100", "v2, false, 100", "v2, true, 64"})
-    void everyColumnOfAKeptRowHasItsOwnValue(String version, boolean hasDictionary, int pageBytes) {
+    @CsvSource({"v1, true, 100, INT96", "v1, false, 150, TIMESTAMP_MILLIS", "v2, false, 100, INT96", "v2, true, 64, INT96"})
+    void everyColumnOfAKeptRowHasItsOwnValue(String version, boolean hasDictionary, int pageBytes, String timeType) {
         String folder = newFolder();
-        Events.rows(spark)
+        Sessions.with(spark, "spark.sql.parquet.outputTimestampType", timeType, () -> Events.rows(spark)
+                .selectExpr(
+                        "*",
+                        "if(key % 3 = 0, NULL, key % 2 = 0) AS maybe",
+                        "smallint(key % 9999) AS small",
+                        "if(key % 7 = 0, NULL, array_repeat(array_repeat(id, int(id % 4)), int(abs(key % 9)))) AS lists")
                 .write()
                 .option("parquet.writer.version", version)
                 .option("parquet.enable.dictionary", hasDictionary)
@@ -58,24 +66,24 @@ class PagesTest extends LocalSpark {
                 .option("parquet.page.size", pageBytes)
                 .option("parquet.page.row.count.limit", 37)
                 .option("parquet.page.size.row.check.min", 1)
-                .parquet(folder);
+                .parquet(folder));
         String[] whole = {"to_json(struct(*))", "_metadata.row_index"};
         List<Row> all = spark.read().parquet(folder).selectExpr(whole).collectAsList();
+        boolean skipsPages = version.equals("v1");
         Random random = new Random(pageBytes);
-        for (boolean isVectorized : new boolean[] {true, false}) {
-            for (boolean sparkSkipsPagesToo : new boolean[] {true, false}) {
-                List<Integer> ids = random.ints(0, Events.ROWS).distinct().limit(9).boxed().toList();
-                Dataset<Row> query = spark.read()
-                        .option("parquet.filter.columnindex.enabled", sparkSkipsPagesToo)
-                        .parquet(folder)
-                        .where(col("id").isin(ids.toArray()));
-                Sessions.with(spark, VECTORIZED, String.valueOf(isVectorized), () -> {
-                    Outcome outcome = Outcome.of(query.selectExpr(whole));
-                    assertEquals(ids.stream().map(id -> all.get(id).mkString(",")).sorted().toList(), outcome.rows());
-                    assertEquals(0, outcome.warnings());
-                    assertTrue(outcome.scannedRows() < Events.ROWS / 4, () -> outcome.scannedRows() + " rows were read");
-                });
-            }
+        for (int round = 0; round < Integer.getInteger("rounds", 4); round++) {
+            List<Integer> ids = random.ints(0, Events.ROWS).distinct().limit(9).boxed().toList();
+            Dataset<Row> query = spark.read()
+                    .option("parquet.filter.columnindex.enabled", skipsPages && round % 4 >= 2)
+                    .parquet(folder)
+                    .where(col("id").isin(ids.toArray()));
+            String batchRows = String.valueOf(1 + random.nextInt(100));
+            Sessions.with(spark, VECTORIZED, String.valueOf(round % 2 == 0), () -> Sessions.with(spark, BATCH, batchRows, () -> {
+                Outcome outcome = Outcome.of(query.selectExpr(whole));
+                assertEquals(ids.stream().map(id -> all.get(id).mkString(",")).sorted().toList(), outcome.rows());
+                assertEquals(0, outcome.warnings());
+                assertEquals(skipsPages, outcome.scannedRows() < Events.ROWS / 4, outcome.scannedRows() + " rows were read");
+            }));
         }
     }
 }
