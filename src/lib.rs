@@ -25,6 +25,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A few internals serve only the host. The default build finds those that serve nothing.
+#![cfg_attr(not(feature = "host"), allow(dead_code, unused_imports))]
+
 mod error;
 pub mod limits;
 mod memory;

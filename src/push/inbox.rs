@@ -146,9 +146,21 @@ impl Inbox {
 
     /// Lets a job take one step on the rounds that are complete, and starts new ones with what it asks for.
     pub(super) fn step<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+        self.forget_complete_rounds();
+        let outcome = job(self);
+        self.start_rounds();
+        outcome
+    }
+
+    // This and the next stay out of line, so that all kinds of decoder share one copy.
+    #[inline(never)]
+    fn forget_complete_rounds(&mut self) {
         self.has_complete_round = false;
         self.asked.retain(|source, ()| self.unanswered.has_any_of((self.lane_of)(source)));
-        let outcome = job(self);
+    }
+
+    #[inline(never)]
+    fn start_rounds(&mut self) {
         self.buffers.retain(|source, buffer| !buffer.is_requested || self.asked.has_any_of(source..=source));
 
         let wanted = std::mem::take(&mut self.wanted);
@@ -160,6 +172,5 @@ impl Inbox {
                 self.unanswered.insert(range, ());
             }
         }
-        outcome
     }
 }

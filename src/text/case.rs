@@ -11,21 +11,12 @@
 //! character is assigned, and so only the characters of Unicode 16 are folded. A later one stays as it is, and is
 //! reported: it may be another case of any letter, as U+1DF95 is of `ss`.
 
-use std::sync::LazyLock;
-
-use regex_syntax::hir::{Class, ClassUnicodeRange, HirKind};
 use unicase::UniCase;
 
 use crate::{Result, memory};
 
-/// Unicode 16, and the places that are reserved for emoji and ideographs, which have no case.
-static KNOWN: LazyLock<Vec<ClassUnicodeRange>> = LazyLock::new(|| {
-    let class = regex_syntax::parse(r"[\p{Age=16.0}\p{Extended_Pictographic}\x{20000}-\x{3ffff}]");
-    match class.map(|class| class.into_kind()) {
-        Ok(HirKind::Class(Class::Unicode(class))) => class.ranges().to_vec(),
-        other => unreachable!("a constant class parses, but gave {other:?}"),
-    }
-});
+/// The first and last code point of each run of characters whose cases are known. `build.rs` says which they are.
+static KNOWN: &[(u32, u32)] = &include!(concat!(env!("OUT_DIR"), "/known_characters.rs"));
 
 /// The most bytes that a character folds to.
 const MAX_FOLDED: usize = 4;
@@ -60,8 +51,8 @@ impl Findings {
 
 impl Folded {
     pub(super) fn of(c: char) -> Self {
-        let is_known =
-            c.is_ascii() || KNOWN.get(KNOWN.partition_point(|r| r.end() < c)).is_some_and(|r| r.start() <= c);
+        let run = KNOWN.get(KNOWN.partition_point(|&(_, last)| last < c.into()));
+        let is_known = run.is_some_and(|&(first, _)| first <= c.into());
         let mut text = String::from(c);
         if is_known {
             text = UniCase::unicode(text).to_folded_case().replace('ı', "i").replace('\u{307}', "");

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use regex_syntax::hir::ClassUnicode;
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::*;
