@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::folder_columns::StoredFolderColumns;
 use super::listing::source_of;
 use super::queue::Tasks;
-use super::{FileAnswer, FileSet, FileVerdicts};
+use super::{FileAnswer, FileEntry, FileSet, FileVerdicts};
 use crate::ErrorKind;
 use crate::evidence::FileIndex;
-use crate::footer::{FooterRead, Schema};
+use crate::footer::{FileTags, FooterRead, Schema};
 use crate::index::{IndexedFile, Lookup, Sidecar};
 use crate::predicate::Constants;
 use crate::prune::{EvidenceKind, FilePrune, Outline, Placement, Reason, Request, Subject};
@@ -117,7 +117,7 @@ impl FilePrunes {
         let (index, sidecar) = match &outline {
             Outline::Footer(footer) => (
                 entry.indexed.clone().map(|index| index.and_then(|index| index.check_footer(footer).map(|()| index))),
-                entry.sidecar_size.map(|size| Sidecar { size, file_tags: Some(entry.tags.clone()) }),
+                entry.sidecar_size.map(|size| Sidecar { size, file_tags: Some(tags_for_sidecar(entry)) }),
             ),
             Outline::Index(index) => (Some(Ok(index.clone())), None),
         };
@@ -139,6 +139,13 @@ impl FilePrunes {
         }
         self.placements.entry(address).or_insert_with(|| Placement::new(&self.request.predicate, schema)).clone()
     }
+}
+
+/// Once the table's index has seen a file change, its modification time no longer vouches for an older sidecar.
+fn tags_for_sidecar(entry: &FileEntry) -> FileTags {
+    let has_changed = matches!(&entry.indexed, Some(Err(error)) if error.kind() == ErrorKind::InvalidState);
+    let needs_etag = has_changed && entry.tags.etag.is_some();
+    FileTags { mtime_ms: entry.tags.mtime_ms.filter(|_| !needs_etag), etag: entry.tags.etag.clone() }
 }
 
 impl Tasks for FilePrunes {

@@ -1,5 +1,8 @@
 //! The indexes of single files.
 
+use std::fs::{self, File};
+use std::time::{Duration, UNIX_EPOCH};
+
 use crate::files::{group_of, logs};
 use crate::folder::{INDEX, only};
 use crate::refreshing::newer;
@@ -61,10 +64,25 @@ fn a_sidecar_that_is_not_ours_or_is_newer_is_never_replaced() {
     }
 }
 
+fn frozen(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/tests/compatibility/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn a_sidecar_of_release_1_0_is_not_believed_once_the_table_s_index_has_seen_a_change() {
+    let folder = Folder::with([(F, frozen("orders.parquet")), (SIDECAR, frozen("orders.parquet.pqskip"))]);
+    let as_indexed = UNIX_EPOCH + Duration::from_millis(1_700_000_000_123);
+    let set_time = || File::open(folder.path(F)).unwrap().set_modified(as_indexed).unwrap();
+    set_time();
+    assert_eq!(folder.kept("t", "id = 1"), []);
+    folder.pqskip("index t", 0);
+    folder.restore(F);
+    set_time();
+    assert_eq!(folder.kept("t", "id = 1"), only(F, 0..1001));
+}
+
 #[test]
 fn the_columns_of_release_1_0_s_sidecars_carry_over() {
-    let frozen =
-        |name: &str| std::fs::read(format!("{}/tests/compatibility/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     for path in ["t", F] {
         let folder = Folder::with([(F, frozen("orders.parquet")), (SIDECAR, frozen("orders.parquet.pqskip"))]);
         let old = folder.columns(&format!("{F} --ignore-tags"));
