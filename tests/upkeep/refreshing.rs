@@ -150,5 +150,5 @@ fn a_bad_file_or_chunk_does_not_stop_the_rest() {
         );
     }
     let kept = folder.kept("t/b.parquet t/c.parquet", "has_token(message, 'ord0000299')");
-    assert_eq!([&kept[0].1[..], &kept[1].1], [&[100..300][..], &[group_of(299)]]);
+    assert_eq!([&kept[0].1[..], &kept[1].1], [100..300, group_of(299)].each_ref().map(std::slice::from_ref));
 }

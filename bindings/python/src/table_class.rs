@@ -39,11 +39,13 @@ impl Table {
         if path.0.is_empty() {
             return Err(call::UsageError::new_err("a table needs at least one path"));
         }
-        let mut settings = Settings::default();
-        settings.index_dir = index_dir.map(PathBuf::into_os_string);
-        settings.cache = cache;
-        settings.ignore_tags = ignore_tags;
-        settings.store_options = storage_options.into_iter().flatten().collect();
+        let settings = Settings {
+            index_dir: index_dir.map(PathBuf::into_os_string),
+            cache,
+            ignore_tags,
+            store_options: storage_options.into_iter().flatten().collect(),
+            ..Settings::default()
+        };
         let time_zone = time_zone.map(str::parse).transpose().map_err(call::exception)?;
         Ok(Self { paths: path.0, settings, time_zone })
     }

@@ -160,7 +160,11 @@ def test_other_threads_run_and_ctrl_c_stops_it(endless, call):
 
     threading.Thread(target=press_ctrl_c).start()
     with pytest.raises(KeyboardInterrupt):
-        eval(call, names)
+        try:
+            eval(call, names)
+        except OSError:
+            # A stream can only fail. Python raises the interrupt as soon as it runs again.
+            time.sleep(0.01)
 
 
 def test_it_gives_the_command_and_needs_nothing(folder):
