@@ -20,8 +20,10 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use parquet::file::properties::WriterProperties;
+use pqskip::dataset::Dataset;
 use pqskip::index::IndexKind;
 use pqskip::predicate::{Comparison, Predicate, ScalarList};
+use pqskip::push::ReadOptions;
 use tempfile::TempDir;
 
 use crate::host::Table;
@@ -92,19 +94,30 @@ impl Input {
         self.folder.path().join("cache")
     }
 
-    fn open(&self) -> Table {
-        Table::open(self.folder.path(), &self.cache()).unwrap()
+    /// Reads the footers that the cache lacks, and brings it up to date.
+    fn open(&self) -> Dataset {
+        let (paths, listing): (Vec<_>, _) = host::list(self.folder.path()).unwrap().into_iter().unzip();
+        let decoder = Dataset::decoder(listing, fs::read(self.cache()).ok().as_deref(), &ReadOptions::default());
+        let dataset = decoder.unwrap().run(|range| host::read(&paths, range)).unwrap();
+        if !dataset.cache_is_current() {
+            fs::write(self.cache(), dataset.encode_cache().unwrap()).unwrap();
+        }
+        dataset
     }
 
-    fn open_afresh(&self) -> Table {
+    fn open_afresh(&self) -> Dataset {
         _ = fs::remove_file(self.cache());
         self.open()
     }
+
+    fn prune(&self, predicate: &Predicate) {
+        black_box(Table::open(self.folder.path(), &self.cache()).unwrap().prune(predicate).unwrap());
+    }
 }
 
-fn describe(table: &Table) {
-    let differences: usize = table.dataset.drift_groups().iter().map(|group| group.differences().len()).sum();
-    black_box((table.dataset.columns(), differences, table.dataset.notes()));
+fn describe(dataset: &Dataset) {
+    let differences: usize = dataset.drift_groups().iter().map(|group| group.differences().len()).sum();
+    black_box((dataset.columns(), differences, dataset.notes()));
 }
 
 fn equals(column: &str, value: i64) -> Predicate {
@@ -140,7 +153,7 @@ fn main() {
 
     let files = LazyCell::new(|| [10_000, 100_000].map(Input::files));
     measure("files: open, and write the cache", &files, |input| drop(input.open_afresh()));
-    measure("files: reopen and prune", &files, |input| drop(input.open().prune(&equals("id", STORED_ID)).unwrap()));
+    measure("files: reopen and prune", &files, |input| input.prune(&equals("id", STORED_ID)));
     measure("files: reopen and describe", &files, |input| describe(&input.open()));
 
     let schemas = LazyCell::new(|| [1_000, 10_000].map(Input::schemas));
@@ -170,4 +183,6 @@ fn main() {
     let text = LazyCell::new(|| [100, 1_000].map(Text::new));
     measure("MB of text in one chunk: a tokens index", &text, |text| text.index(IndexKind::Tokens));
     measure("MB of text in one chunk: a substrings index", &text, |text| text.index(IndexKind::Substrings));
+    let value = LazyCell::new(|| [10, 100].map(Text::in_one_value));
+    measure("MB of text in one value: a substrings index", &value, |text| text.index(IndexKind::Substrings));
 }

@@ -7,7 +7,7 @@ use arrow_array::{ArrayRef, RecordBatch, StringArray};
 use parquet::arrow::ArrowWriter;
 use parquet::file::properties::WriterProperties;
 use pqskip::footer::{FileTags, Footer};
-use pqskip::index::{DEFAULT_RATE, IndexBuilder, IndexKind};
+use pqskip::index::{IndexBuilder, IndexKind};
 use pqskip::values::BinaryView;
 
 use crate::HasSize;
@@ -25,17 +25,28 @@ impl Text {
     pub(crate) fn new(megabytes: usize) -> Self {
         let sample = Column::generate(100_000, true);
         let rows = megabytes * 1_000_000 * sample.lines().count() / sample.data.len() + BATCH_ROWS;
+        Self::of(Column::generate(rows, true))
+    }
+
+    /// The same lines, as one value.
+    pub(crate) fn in_one_value(megabytes: usize) -> Self {
+        let Column { data, offsets } = Self::new(megabytes).column;
+        Self::of(Column { data, offsets: vec![0, offsets[offsets.len() - 1]] })
+    }
+
+    fn of(column: Column) -> Self {
+        let rows = column.offsets.len() - 1;
         let nulls = RecordBatch::try_from_iter([("message", Arc::new(StringArray::new_null(rows)) as ArrayRef)]);
         let (nulls, properties) = (nulls.unwrap(), WriterProperties::builder().set_max_row_group_row_count(None));
         let mut file = ArrowWriter::try_new(Vec::new(), nulls.schema(), Some(properties.build())).unwrap();
         file.write(&nulls).unwrap();
         let footer = Footer::from_file(file.into_inner().unwrap().into()).unwrap();
-        Self { column: Column::generate(rows, true), footer }
+        Self { column, footer }
     }
 
     pub(crate) fn index(&self, kind: IndexKind) {
         let builder = IndexBuilder::new(&self.footer, FileTags::default());
-        builder.add_column(0, kind, DEFAULT_RATE).unwrap();
+        builder.add_column(0, kind, kind.default_rate()).unwrap();
         let (mut chunk, Column { data, offsets }) = (builder.chunk(0, 0).unwrap(), &self.column);
         for first in (0..offsets.len() - 1).step_by(BATCH_ROWS) {
             let batch = &offsets[first..offsets.len().min(first + BATCH_ROWS + 1)];

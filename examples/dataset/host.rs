@@ -46,7 +46,7 @@ impl Table {
     }
 }
 
-fn list(folder: &Path) -> Result<Vec<(PathBuf, FileEntry)>> {
+pub(crate) fn list(folder: &Path) -> Result<Vec<(PathBuf, FileEntry)>> {
     let mut files = Vec::new();
     for found in fs::read_dir(folder)? {
         let path = found?.path();
@@ -68,7 +68,7 @@ fn list(folder: &Path) -> Result<Vec<(PathBuf, FileEntry)>> {
 }
 
 /// File `i` is source `2 * i`. No entry names an index, so no other source is asked for.
-fn read(paths: &[PathBuf], range: Range) -> io::Result<Vec<u8>> {
+pub(crate) fn read(paths: &[PathBuf], range: Range) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; range.length as usize];
     File::open(&paths[range.source as usize / 2])?.read_exact_at(&mut bytes, range.offset)?;
     Ok(bytes)
