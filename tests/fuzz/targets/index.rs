@@ -38,7 +38,9 @@ fn listing(names: [&str; 2]) -> Vec<ListedFile> {
 
 /// Every source is `bytes`. A forged catalog may describe more than there is.
 fn reader(bytes: &[u8]) -> impl Fn(Range) -> Result<Vec<u8>, &'static str> {
-    |range| bytes.get(range.offset as usize..(range.offset + range.length) as usize).map(Vec::from).ok_or("past the end")
+    |range| {
+        bytes.get(range.offset as usize..(range.offset + range.length) as usize).map(Vec::from).ok_or("past the end")
+    }
 }
 
 fn run<T>(decoder: Decoder<T>, bytes: &[u8]) -> pqskip::Result<T> {
@@ -98,7 +100,8 @@ fn use_sidecar(sidecar: Bytes) {
     }
     let Ok(index) = run(Index::decoder(sidecar.len() as u64, &ReadOptions::default()), &sidecar) else { return };
     let builder = IndexBuilder::new(&FOOTER, TAGS);
-    let copied = index.columns().iter().filter(|column| builder.copy_column(&index, column.leaf, column.kind).is_ok()).count();
+    let copied =
+        index.columns().iter().filter(|column| builder.copy_column(&index, column.leaf, column.kind).is_ok()).count();
     let copy = builder.finish().unwrap();
     assert_eq!(run(Index::decoder(copy.len() as u64, &ReadOptions::default()), &copy).unwrap().columns().len(), copied);
     if let Ok(mut audit) = ChunkAudit::new(&FOOTER, CRASH, MESSAGE, None, Some(&index)) {
@@ -110,7 +113,9 @@ fn use_sidecar(sidecar: Bytes) {
 pub(super) fn sidecar(input: &[u8]) {
     use_sidecar(with_head(body_and_head(&SIDECAR).0, input).into());
     let damaged = Bytes::from(damaged(&SIDECAR, input));
-    assert!(matching()[..4].iter().all(|predicate| host::prune_sample(predicate, &damaged).row_groups()[CRASH].keeps()));
+    assert!(
+        matching()[..4].iter().all(|predicate| host::prune_sample(predicate, &damaged).row_groups()[CRASH].keeps())
+    );
 }
 
 pub(super) fn sidecar_seeds(_: &[Vec<u8>]) -> Vec<Vec<u8>> {
@@ -139,7 +144,10 @@ pub(super) fn manifest(input: &[u8]) {
     assert!(run(index.damage_decoder(&options), segment).unwrap().len() <= index.segments().len());
     if let Ok(file) = index.file(b"a", SAMPLE.len() as u64, Some(&TAGS)) {
         let request = Request::new(&Predicate::or(matching()).unwrap()).index(file.clone());
-        assert_eq!(run(request.decoder(&FOOTER, &options), segment).unwrap().row_groups().len(), FOOTER.row_group_count());
+        assert_eq!(
+            run(request.decoder(&FOOTER, &options), segment).unwrap().row_groups().len(),
+            FOOTER.row_group_count()
+        );
         let pages = prune::page_decoder(&FOOTER, &RowSet::from(0..1), &[MESSAGE], Some(&file), &options);
         assert!(pages.and_then(|decoder| run(decoder, segment)).into_iter().all(|chunks| chunks.len() == 1));
     }
@@ -150,7 +158,11 @@ pub(super) fn manifest(input: &[u8]) {
     // The builds all fail, so that the merge that follows reads only the one segment.
     while let tasks @ [_, ..] = &refresh.next_tasks().unwrap()[..] {
         for task in tasks {
-            match task.files().is_empty().then(|| run_task(&Task::from_bytes(&task.to_bytes().unwrap()).unwrap(), segment)) {
+            match task
+                .files()
+                .is_empty()
+                .then(|| run_task(&Task::from_bytes(&task.to_bytes().unwrap()).unwrap(), segment))
+            {
                 Some(Ok((_, report))) => refresh.complete(task, &report).unwrap(),
                 _ => refresh.fail(task, pqskip::ErrorKind::ReadFailed).unwrap(),
             }
@@ -165,7 +177,9 @@ pub(super) fn manifest_seeds(_: &[Vec<u8>]) -> Vec<Vec<u8>> {
 
 /// Writes `input` over the blocks of a sidecar of every kind, and mends their checksums.
 pub(super) fn blocks(input: &[u8]) {
-    static SOUND: LazyLock<(Vec<u8>, Vec<(std::ops::Range<usize>, usize)>)> = LazyLock::new(|| {
+    /// Where a block lies, and where the catalog has its checksum.
+    type Block = (std::ops::Range<usize>, usize);
+    static SOUND: LazyLock<(Vec<u8>, Vec<Block>)> = LazyLock::new(|| {
         let sidecar = sidecar_of_every_kind();
         let ((body, head), mut blocks, mut start) = (body_and_head(&sidecar), Vec::new(), HEAD_BYTES);
         // A block ends where the checksum of the bytes so far is one that the head has.
@@ -194,7 +208,8 @@ fn sidecar_of_every_kind() -> Vec<u8> {
     KINDS.into_iter().for_each(|kind| builder.add_column(MESSAGE, kind, 0.001).unwrap());
     feed(&builder);
     let start = FOOTER.row_group(0).unwrap().chunk(MESSAGE).unwrap().offset();
-    let page = |at: u64, rows| pqskip::index::DataPage { bytes: start + at..start + at + 9, rows, needs_dictionary: true };
+    let page =
+        |at: u64, rows| pqskip::index::DataPage { bytes: start + at..start + at + 9, rows, needs_dictionary: true };
     builder.set_pages(0, MESSAGE, &[page(0, 1), page(9, FOOTER.row_group(0).unwrap().row_count() - 1)]).unwrap();
     builder.finish().unwrap()
 }
