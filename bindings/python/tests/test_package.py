@@ -1,8 +1,10 @@
 """The installed package, used as its manual says."""
 
+import ctypes
 import datetime as dt
 import importlib.metadata
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -165,6 +167,11 @@ def test_other_threads_run_and_ctrl_c_stops_it(endless, call):
         except OSError:
             # A stream can only fail. Python raises the interrupt as soon as it runs again.
             time.sleep(0.01)
+
+
+def test_it_does_not_pass_for_the_c_library():
+    with pytest.raises(OSError):
+        ctypes.CDLL("libpqskip.so.1", os.RTLD_NOLOAD)
 
 
 def test_it_gives_the_command_and_needs_nothing(folder):
