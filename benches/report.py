@@ -104,7 +104,9 @@ def from_criterion(folder: Path, suffix: str = "") -> list[Row]:
         groups[group].setdefault("".join(case), {}).setdefault(name, []).append(path)
 
     def figures(names: dict[str, list[Path]]) -> tuple[float, dict[str, float]]:
-        return seconds_each(names[OURS]), {name: seconds_each(names[name]) for name in names.keys() - NOT_PEERS - {OURS}}
+        return seconds_each(names[OURS]), {
+            name: seconds_each(names[name]) for name in names.keys() - NOT_PEERS - {OURS}
+        }
 
     return [
         row_of(GROUPS[group] + suffix, "seconds", [figures(cases[case]) for case in sorted(cases, key=case_order)])

@@ -29,7 +29,9 @@ Search = Callable[[str], list[int]]
 def pqskip(command: str, table: str, *options: str) -> Search:
     def search(where: str) -> list[int]:
         call = [command, "find", table, "--where", where, "--format=jsonl", *options]
-        return [json.loads(row)["id"] for row in subprocess.run(call, capture_output=True, check=True).stdout.splitlines()]
+        return [
+            json.loads(row)["id"] for row in subprocess.run(call, capture_output=True, check=True).stdout.splitlines()
+        ]
 
     return search
 

@@ -29,7 +29,9 @@ class Needle(NamedTuple):
 TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736"
 NEEDLES = [
     Needle("an id", f"trace_id = '{TRACE_ID}'", 5_432_109, "trace_id", TRACE_ID),
-    Needle("a substring", "message LIKE '%9f3c7be01d55%'", 2_765_432, "message", "POST /mailer 503, request 9f3c7be01d55"),
+    Needle(
+        "a substring", "message LIKE '%9f3c7be01d55%'", 2_765_432, "message", "POST /mailer 503, request 9f3c7be01d55"
+    ),
 ]
 
 

@@ -97,7 +97,23 @@ def one_test(rng, rows):
         start = rng.randrange(len(text))
         return text[start : start + rng.randint(1, 12)]
 
-    plain = ["id", "small", "big", "real", "price", "flag", "date", "ts", "clock", "key", "message", "user.age", "user.name", "day", "shard"]
+    plain = [
+        "id",
+        "small",
+        "big",
+        "real",
+        "price",
+        "flag",
+        "date",
+        "ts",
+        "clock",
+        "key",
+        "message",
+        "user.age",
+        "user.name",
+        "day",
+        "shard",
+    ]
     column = rng.choice(plain)
     name, no = ".".join(f'"{part}"' for part in column.split(".")), rng.choice(["", "", "NOT "])
     return rng.choice([
@@ -177,7 +193,9 @@ def test_rarer_types_keep_their_values(tmp_path):
     """)
     as_text = "SELECT COLUMNS(*)::VARCHAR, typeof(COLUMNS(*)) FROM '{}'"
     found_rows(database, table, f"key = '{key}' AND kind = 'b'")
-    found, expected = (database.execute(as_text.format(path)).fetchall() for path in (tmp_path / "found.parquet", table / "0.parquet"))
+    found, expected = (
+        database.execute(as_text.format(path)).fetchall() for path in (tmp_path / "found.parquet", table / "0.parquet")
+    )
     assert found == expected
     row = json.loads(pqskip("find", table, "--where", "true", "--format", "jsonl"))
     assert (row["key"], row["keys"], row["blob"], row["map"]) == (str(key), [str(key)], "ff00", {"1": [2]})
@@ -194,7 +212,9 @@ def test_a_terminal_gets_a_table_with_the_match_highlighted(tmp_path):
     pq.write_table(pa.table({"n": [1, 22], "text": ["no", "a \x1b[2J Needle here"]}), path := tmp_path / "0.parquet")
     screen, terminal = pty.openpty()
     environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
-    subprocess.run([COMMAND, "find", path, "--where", "text ILIKE '%needle%'"], stdout=terminal, env=environment, check=True)
+    subprocess.run(
+        [COMMAND, "find", path, "--where", "text ILIKE '%needle%'"], stdout=terminal, env=environment, check=True
+    )
     assert os.read(screen, 1000).decode().splitlines() == [
         " \x1b[1mn\x1b[0m  \x1b[1mtext\x1b[0m",
         "22  a \\u{1b}[2J \x1b[1;31mNeedle\x1b[0m here",

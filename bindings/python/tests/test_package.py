@@ -40,7 +40,10 @@ def ids(rows):
     return pa.table(rows)["id"].to_pylist()
 
 
-@pytest.mark.parametrize("where, expected", [("id IN (199, 200)", [(199, "row 199", 1), (200, "row 200", 2)]), ("id = 7", []), ("day = 7", [])])
+@pytest.mark.parametrize(
+    "where, expected",
+    [("id IN (199, 200)", [(199, "row 199", 1), (200, "row 200", 2)]), ("id = 7", []), ("day = 7", [])],
+)
 def test_each_consumer_takes_the_rows_also_when_there_are_none(folder, where, expected):
     rows = pqskip.Table(folder).find(where)
     assert rows.columns == pa.schema(rows).names == pl.DataFrame(rows).columns == ["id", "text", "day"]
@@ -76,7 +79,9 @@ def test_a_value_is_bound_as_itself(tmp_path, value, other, type):
     assert ids(table.find("x = $1", (None,))) == ids(table.find("x IN ?", [[]])) == []
 
 
-@pytest.mark.parametrize("collection", [list, set, np.array, pa.array, pl.Series, lambda keys: pa.chunked_array([keys[:5], keys[5:]])])
+@pytest.mark.parametrize(
+    "collection", [list, set, np.array, pa.array, pl.Series, lambda keys: pa.chunked_array([keys[:5], keys[5:]])]
+)
 def test_keys_come_in_any_collection(folder, collection):
     assert ids(pqskip.Table(folder).find("id IN ?", [collection(list(range(0, 300, 50)))])) == [100, 150, 200, 250]
 
@@ -120,7 +125,12 @@ def test_exceptions_name_the_cause(folder):
         with pytest.raises(error, match=cause):
             call()
     (folder / "damaged.parquet").write_text("damaged")
-    for call in (lambda: table.find("true"), lambda: table.count("true"), table.verify, lambda: table.index(bloom="id")):
+    for call in (
+        lambda: table.find("true"),
+        lambda: table.count("true"),
+        table.verify,
+        lambda: table.index(bloom="id"),
+    ):
         with pytest.raises(pqskip.FileError, match="damaged.parquet"):
             call()
 
@@ -144,13 +154,17 @@ def endless(tmp_path_factory):
     """A table that takes minutes to search or index, with a few megabytes of files."""
     folder = tmp_path_factory.mktemp("endless") / "t"
     write(folder, text=[f"{i} " + "haystack " * 100 for i in range(50_000)])
-    pq.write_table(pq.read_table(folder / "0.parquet"), folder / "0.parquet", compression="zstd", data_page_size=1 << 20)
+    pq.write_table(
+        pq.read_table(folder / "0.parquet"), folder / "0.parquet", compression="zstd", data_page_size=1 << 20
+    )
     for number in range(1, 1000):
         (folder / f"{number}.parquet").write_bytes((folder / "0.parquet").read_bytes())
     return folder
 
 
-@pytest.mark.parametrize("call", ["table.count(where)", "pa.table(table.find(where))", "table.index(substrings='text')", "table.verify()"])
+@pytest.mark.parametrize(
+    "call", ["table.count(where)", "pa.table(table.find(where))", "table.index(substrings='text')", "table.verify()"]
+)
 def test_other_threads_run_and_ctrl_c_stops_it(endless, call):
     names = {"table": pqskip.Table(endless), "where": "regexp_matches(text, '[a-z]{9}')", "pa": pa}
 
@@ -176,7 +190,9 @@ def test_it_does_not_pass_for_the_c_library():
 
 def test_it_gives_the_command_and_needs_nothing(folder):
     command = Path(sys.executable).with_name("pqskip")
-    found = subprocess.run([command, "find", folder, "--where", "id = 150", "--format", "jsonl"], capture_output=True, check=True)
+    found = subprocess.run(
+        [command, "find", folder, "--where", "id = 150", "--format", "jsonl"], capture_output=True, check=True
+    )
     assert json.loads(found.stdout) == {"id": 150, "text": "row 150", "day": 1}
     assert subprocess.run([command, "find"], capture_output=True, check=False).returncode == 2
     assert importlib.metadata.requires("pqskip") is None
