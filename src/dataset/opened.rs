@@ -127,7 +127,7 @@ impl Dataset {
         &self.union().groups
     }
 
-    /// What a user should know about the files, in the order of [`NoteKind`].
+    /// What a user should know about the files, in the order of [`NoteKind`](super::NoteKind).
     pub fn notes(&self) -> &[Note] {
         self.0.notes.get_or_init(|| notes::collect(self))
     }
