@@ -15,9 +15,11 @@ fn main() {
     if target("VENDOR") == "apple" {
         println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libpqskip.1.dylib");
     } else if target("FAMILY") == "unix" {
-        println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libpqskip.so.1");
+        // Cargo would pass a `cdylib-link-arg` on to every shared library that depends on this crate, which the
+        // dynamic linker would then take for ours. These stay within the package, and do no harm to its programs.
+        println!("cargo::rustc-link-arg=-Wl,-soname,libpqskip.so.1");
         // A dependency of the `host` feature has C exports of its own.
-        println!("cargo::rustc-cdylib-link-arg=-Wl,--exclude-libs,ALL");
+        println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL");
     }
 }
 
