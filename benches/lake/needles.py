@@ -40,7 +40,7 @@ def engines(table: str) -> dict[str, Search]:
     """DuckDB reads S3 only with an extension that it would have to download."""
     files, connection, context = f"{table}/**/*.parquet", duckdb.connect(), datafusion.SessionContext()
     if table.startswith("s3://"):
-        context.register_object_store("s3://", datafusion.object_store.AmazonS3(bucket_name="lake"))
+        context.register_object_store("s3://", datafusion.object_store.AmazonS3(bucket_name="lake", allow_http=True))
     context.register_parquet("logs", f"{table}/")
 
     def by_duckdb(where: str) -> list[int]:
