@@ -1,6 +1,6 @@
 //! What the sidecar index and the footer cache share: a versioned, checksummed frame around postcard data.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{ensure, error};
 use crate::{Result, limits, memory};
@@ -98,6 +98,11 @@ pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> 
         postcard::Error::SerializeBufferFull => error!(OutOfMemory, "cannot allocate more than {} bytes", bytes.len()),
         _ => error!(InvalidArgument, "cannot encode a value: {cause}"),
     })
+}
+
+/// For `serialize_with`. It stores what serde would, in one copy and not a byte at a time.
+pub(crate) fn in_one_piece<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 /// Unlike postcard's own output to a vector, this one survives a failed allocation.

@@ -20,7 +20,6 @@ const FAIR_CHANCE: f64 = 0.02;
 
 pub(crate) struct BloomFilters {
     footer: Footer,
-    source: u64,
     /// Whether to leave filters unread that would all but surely let a long list through.
     is_thrifty: bool,
     chunks: HashMap<usize, Chunk>,
@@ -44,34 +43,29 @@ struct Filter {
 }
 
 impl BloomFilters {
-    pub(crate) fn new(footer: Footer, source: u64, is_thrifty: bool) -> Self {
-        Self { footer, source, is_thrifty, chunks: HashMap::new() }
+    pub(crate) fn new(footer: Footer, is_thrifty: bool) -> Self {
+        Self { footer, is_thrifty, chunks: HashMap::new() }
     }
 
     fn chunk(&mut self, leaf: usize, group: &mut Group) -> &mut Chunk {
-        self.chunks.entry(leaf).or_insert_with(|| {
-            let (row_group, column) = group.locate(&self.footer, leaf);
-            match row_group.usable_filter(self.source, column, &row_group.chunk_of(column)) {
-                Ok(read) => {
-                    let max_keys = (!self.is_thrifty).then_some(usize::MAX);
-                    Chunk::Usable(
-                        Filter {
-                            probe: FilterProbe::new(read),
-                            wanted: Vec::new(),
-                            wants_whole: false,
-                            max_keys,
-                            is_read: false,
-                        }
-                        .into(),
-                    )
-                }
-                Err(FilterStatus::Absent | FilterStatus::Usable) => Chunk::Absent,
-                Err(FilterStatus::Ignored(why)) => Chunk::Unusable(Why::of_leaf(Reason::NoFilter, leaf, why)),
-                Err(FilterStatus::Distrusted(why)) => {
-                    Chunk::Unusable(Why::of_leaf(Reason::WriterDistrusted, leaf, why))
-                }
-                Err(FilterStatus::Damaged(error)) => failed(&self.footer, leaf, group, &error),
+        self.chunks.entry(leaf).or_insert_with(|| match group.filter(&self.footer, leaf) {
+            Ok(read) => {
+                let max_keys = (!self.is_thrifty).then_some(usize::MAX);
+                Chunk::Usable(
+                    Filter {
+                        probe: FilterProbe::new(read),
+                        wanted: Vec::new(),
+                        wants_whole: false,
+                        max_keys,
+                        is_read: false,
+                    }
+                    .into(),
+                )
             }
+            Err(FilterStatus::Absent | FilterStatus::Usable) => Chunk::Absent,
+            Err(FilterStatus::Ignored(why)) => Chunk::Unusable(Why::of_leaf(Reason::NoFilter, leaf, why)),
+            Err(FilterStatus::Distrusted(why)) => Chunk::Unusable(Why::of_leaf(Reason::WriterDistrusted, leaf, why)),
+            Err(FilterStatus::Damaged(error)) => failed(&self.footer, leaf, group, &error),
         })
     }
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::footer::{Footer, Leaf, RowGroup};
+use crate::footer::{FilterStatus, Footer, Leaf, RowGroup};
 use crate::index::IndexedFile;
 use crate::predicate::{LeafTest, Unplaced};
 use crate::rows::RowSet;
+use crate::sbbf::FilterRead;
 use crate::statistics::Summary;
 
 /// A predicate's tests in one schema, by their numbers.
@@ -24,16 +25,24 @@ pub(crate) struct Group {
     warnings: BTreeSet<String>,
     /// They know which statistics were found wrong.
     indexes: Vec<IndexedFile>,
-    summaries: HashMap<usize, Summary>,
+    /// The file's number among the sources.
+    source: u64,
+    chunks: HashMap<usize, ChunkFacts>,
+}
+
+/// What the footer tells of a chunk, so that it is decoded once.
+struct ChunkFacts {
+    summary: Summary,
+    filter: Result<FilterRead, FilterStatus>,
 }
 
 impl Group {
-    pub(crate) fn new(index: usize, rows: RowSet, tests: PlacedTests, indexes: Vec<IndexedFile>) -> Self {
-        Self { index, rows, tests, warnings: BTreeSet::new(), indexes, summaries: HashMap::new() }
+    pub(crate) fn new(source: u64, index: usize, rows: RowSet, tests: PlacedTests, indexes: Vec<IndexedFile>) -> Self {
+        Self { index, rows, tests, warnings: BTreeSet::new(), indexes, source, chunks: HashMap::new() }
     }
 
-    pub(crate) fn into_warnings(self) -> BTreeSet<String> {
-        self.warnings
+    pub(crate) fn take_warnings(&mut self) -> BTreeSet<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     pub(super) fn warn(&mut self, warning: String) {
@@ -57,12 +66,23 @@ impl Group {
 
     /// What the statistics of a leaf's chunk prove.
     pub(super) fn summary(&mut self, footer: &Footer, leaf: usize) -> &Summary {
-        self.summaries.entry(leaf).or_insert_with(|| {
+        &self.facts(footer, leaf).summary
+    }
+
+    /// The bloom filter of a leaf's chunk, or why it has none that can be used.
+    pub(super) fn filter(&mut self, footer: &Footer, leaf: usize) -> Result<FilterRead, FilterStatus> {
+        self.facts(footer, leaf).filter.clone()
+    }
+
+    fn facts(&mut self, footer: &Footer, leaf: usize) -> &ChunkFacts {
+        self.chunks.entry(leaf).or_insert_with(|| {
             let (group, column) = locate(footer, self.index, leaf);
-            match has_wrong_statistics(&self.indexes, self.index, leaf) {
+            let chunk = group.chunk_of(column);
+            let summary = match has_wrong_statistics(&self.indexes, self.index, leaf) {
                 true => Summary::of_type(column.column_type(), "indexing found its statistics wrong"),
-                false => Summary::of_chunk(footer, group, column, &group.chunk_of(column)),
-            }
+                false => Summary::of_chunk(footer, group, column, &chunk),
+            };
+            ChunkFacts { summary, filter: group.usable_filter(self.source, column, &chunk) }
         })
     }
 }

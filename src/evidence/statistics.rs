@@ -14,16 +14,17 @@ impl Evidence for Statistics {
         } else if summary.must_pass(test) {
             return Answer::Probed { may: Rows::All, must: Rows::All };
         }
-        let lacks = |reason, detail| Answer::Lacks(Why::of_leaf(reason, test.leaf, detail));
-        match (test.bound(), summary.fault) {
+        let lack = match summary.fault {
+            Some(fault) => Some((Reason::WriterDistrusted, fault)),
+            None => Some(Reason::MayMatch).zip(test.bound().and_then(|bound| summary.shortcoming(&bound.condition))),
+        };
+        match (lack, test.bound()) {
+            (None, _) => Answer::Nothing,
             // What a filter or an index lacks says more.
-            (Some(bound), _) if bound.has_text_keys() || summary.admits(&bound.condition) != Possible::Yes => {
+            (_, Some(bound)) if bound.has_text_keys() || summary.admits(&bound.condition) != Possible::Yes => {
                 Answer::Nothing
             }
-            (_, Some(fault)) => lacks(Reason::WriterDistrusted, fault),
-            (bound, None) => bound
-                .and_then(|bound| summary.shortcoming(&bound.condition))
-                .map_or(Answer::Nothing, |shortcoming| lacks(Reason::MayMatch, shortcoming)),
+            (Some((reason, detail)), _) => Answer::Lacks(Why::of_leaf(reason, test.leaf, detail)),
         }
     }
 }

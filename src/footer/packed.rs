@@ -16,10 +16,10 @@ use crate::{Result, limits, memory, stored};
 pub(crate) struct PackedFooter<'a> {
     hash: [u8; 8],
     /// A `GroupFacts` for each row group.
-    #[serde(borrow)]
+    #[serde(borrow, serialize_with = "stored::in_one_piece")]
     groups: Cow<'a, [u8]>,
     /// A `PackedChunk` for each row group and leaf.
-    #[serde(borrow)]
+    #[serde(borrow, serialize_with = "stored::in_one_piece")]
     chunks: Cow<'a, [u8]>,
 }
 

@@ -39,7 +39,7 @@ pub enum ArrowSchema<'a> {
     /// The footer has none.
     Absent,
     /// The value as written: an Arrow IPC message in Base64.
-    Base64(&'a [u8]),
+    Base64(#[serde(serialize_with = "crate::stored::in_one_piece")] &'a [u8]),
 }
 
 pub(super) struct Node {

@@ -13,8 +13,10 @@ use crate::{Result, stored};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct SchemaSource<'a> {
     /// The Thrift list `schema`.
+    #[serde(serialize_with = "stored::in_one_piece")]
     pub(crate) elements: &'a [u8],
     /// The Thrift list `column_orders`, or nothing.
+    #[serde(serialize_with = "stored::in_one_piece")]
     pub(crate) orders: &'a [u8],
     #[serde(borrow)]
     pub(crate) arrow: ArrowSchema<'a>,

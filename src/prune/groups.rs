@@ -27,9 +27,9 @@ impl GroupPrunes {
 
     /// Goes as far as the bytes at hand allow. It gives the verdicts once.
     pub(super) fn advance(&mut self, request: &Request, inbox: &mut Inbox) -> Option<Verdicts> {
-        for prune in mem::take(&mut self.running) {
-            self.advance_group(prune, request, inbox);
-        }
+        let mut running = mem::take(&mut self.running);
+        running.retain_mut(|prune| !self.advance_group(prune, request, inbox));
+        self.running = running;
         while let Some(rows) = self.subject.outline.rows_of(self.verdicts.len(), self.next_row) {
             if !self.running.is_empty() && !inbox.has_room() {
                 return None;
@@ -42,22 +42,24 @@ impl GroupPrunes {
                 Some(rows) => {
                     self.verdicts.push(None);
                     let indexes = self.subject.indexes.iter().filter_map(|index| index.file()).cloned().collect();
-                    let group = Group::new(index, rows, self.subject.tests.clone(), indexes);
-                    self.advance_group(GroupPrune::new(group, self.witnesses(request)), request, inbox);
+                    let group = Group::new(self.subject.source, index, rows, self.subject.tests.clone(), indexes);
+                    let mut prune = GroupPrune::new(group, self.witnesses(request));
+                    if !self.advance_group(&mut prune, request, inbox) {
+                        self.running.push(prune);
+                    }
                 }
             }
         }
         self.running.is_empty().then(|| self.finish())
     }
 
-    fn advance_group(&mut self, mut prune: GroupPrune, request: &Request, inbox: &mut Inbox) {
-        match prune.advance(&request.predicate.normal_form().logic, self.subject.outline.schema(), inbox) {
-            Some(verdict) => {
-                self.verdicts[prune.group.index] = Some(verdict);
-                self.subject.warnings.extend(prune.group.into_warnings());
-            }
-            None => self.running.push(prune),
-        }
+    /// Says whether it has its verdict.
+    fn advance_group(&mut self, prune: &mut GroupPrune, request: &Request, inbox: &mut Inbox) -> bool {
+        let logic = &request.predicate.normal_form().logic;
+        let Some(verdict) = prune.advance(logic, self.subject.outline.schema(), inbox) else { return false };
+        self.verdicts[prune.group.index] = Some(verdict);
+        self.subject.warnings.extend(prune.group.take_warnings());
+        true
     }
 
     fn witnesses(&self, request: &Request) -> Vec<Witness> {
@@ -71,7 +73,7 @@ impl GroupPrunes {
                 (_, None) => {}
                 (EvidenceKind::Statistics, Some(footer)) => add(Box::new(Statistics(footer))),
                 (EvidenceKind::BloomFilters, Some(footer)) => {
-                    add(Box::new(BloomFilters::new(footer, source, request.is_thrifty)));
+                    add(Box::new(BloomFilters::new(footer, request.is_thrifty)));
                 }
                 (EvidenceKind::PageIndex, Some(footer)) => add(Box::new(PageIndex::new(footer, source))),
             }

@@ -122,9 +122,8 @@ impl Inbox {
 
     /// Takes the host's answer for a range that is not empty.
     pub(super) fn receive(&mut self, range: Range, answer: Result<Bytes>) {
-        let was_waiting = self.is_waiting_for(range.source);
-        self.unanswered.remove(range);
-        self.has_complete_round |= was_waiting && !self.is_waiting_for(range.source);
+        let was_awaited = self.unanswered.remove(range);
+        self.has_complete_round |= was_awaited && !self.is_waiting_for(range.source);
         match answer {
             Ok(_) if self.buffers.holding(range).is_some() => {}
             Ok(bytes) => {

@@ -37,7 +37,7 @@ impl<T: Clone> RangeMap<T> {
 
     /// Whether any range is of one of these sources.
     pub(super) fn has_any_of(&self, sources: std::ops::RangeInclusive<u64>) -> bool {
-        self.entries.range((*sources.start(), 0)..=(*sources.end(), u64::MAX)).next().is_some()
+        self.last_entry_by((*sources.end(), u64::MAX)).is_some_and(|((source, _), _)| sources.contains(source))
     }
 
     /// The last entry that shares a byte with `range`, which is not empty.
@@ -56,9 +56,12 @@ impl<T: Clone> RangeMap<T> {
         self.put(range, value);
     }
 
-    /// Takes out the bytes of `range`, which is not empty. What is left of an entry keeps its value.
-    pub(super) fn remove(&mut self, range: Range) {
+    /// Takes out the bytes of `range`, which is not empty, and says whether it had any. What is left of an entry keeps
+    /// its value.
+    pub(super) fn remove(&mut self, range: Range) -> bool {
+        let mut had_any = false;
         while let Some((cut, _)) = self.last_overlapping(range) {
+            had_any = true;
             let value = self.take(cut);
             if cut.end() > range.end() {
                 self.put(Range::between(cut.source, range.end(), cut.end()), value.clone());
@@ -70,11 +73,12 @@ impl<T: Clone> RangeMap<T> {
                 break;
             }
         }
+        had_any
     }
 
     pub(super) fn remove_source(&mut self, source: u64) {
-        while let Some((range, _)) = self.last_starting_by(source, u64::MAX) {
-            self.take(range);
+        for ((_, offset), (end, _)) in self.entries.extract_if((source, 0)..=(source, u64::MAX), |_, _| true) {
+            self.bytes = self.bytes.saturating_sub(end - offset);
         }
     }
 
@@ -86,11 +90,15 @@ impl<T: Clone> RangeMap<T> {
         });
     }
 
-    /// Ranges mostly come in order, and then this needs no search.
     fn last_starting_by(&self, source: u64, offset: u64) -> Option<(Range, &T)> {
-        let last = self.entries.last_key_value().filter(|&(&key, _)| key <= (source, offset));
-        let (&(found, start), (end, value)) = last.or_else(|| self.entries.range(..=(source, offset)).next_back())?;
+        let (&(found, start), (end, value)) = self.last_entry_by((source, offset))?;
         (found == source).then(|| (Range::between(source, start, *end), value))
+    }
+
+    /// Ranges mostly come in order, and then this needs no search.
+    fn last_entry_by(&self, key: (u64, u64)) -> Option<(&(u64, u64), &(u64, T))> {
+        let last = self.entries.last_key_value()?;
+        if *last.0 <= key { Some(last) } else { self.entries.range(..=key).next_back() }
     }
 
     fn put(&mut self, range: Range, value: T) {
@@ -144,7 +152,8 @@ mod tests {
         map.insert(Range::between(0, 0, 40), 'a');
         map.insert(Range::between(0, 10, 20), 'b');
         assert_eq!(spans(&map), [(0, 0, 10), (0, 10, 20), (0, 20, 40)]);
-        map.remove(Range::between(0, 5, 25));
+        assert!(map.remove(Range::between(0, 5, 25)) && !map.remove(Range::between(0, 5, 25)));
+        assert!(map.has_any_of(0..=3) && !map.has_any_of(1..=3));
         assert_eq!((spans(&map), map.bytes()), (vec![(0, 0, 5), (0, 25, 40)], 20));
         assert_eq!(map.holding(Range::between(0, 30, 40)), Some((Range::between(0, 25, 40), &'a')));
         assert_eq!(map.holding(Range::between(0, 4, 6)), None);
