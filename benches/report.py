@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GROUPS = {
-    "index_bloom": "Index values, beside only decoding them",
+    "index_bloom": "Index ids, and integers, beside only decoding",
     "index_tokens": "Index tokens, likewise",
     "index_substrings": "Index substrings, likewise",
     "reopen_many": "Reopen and prune 10,000 files, with our cache",

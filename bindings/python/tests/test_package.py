@@ -162,11 +162,18 @@ def endless(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(
-    "call", ["table.count(where)", "pa.table(table.find(where))", "table.index(substrings='text')", "table.verify()"]
-)
+SLOW = "regexp_matches(text, '[a-z]{9}')"
+LONG_CALLS = {
+    "count": lambda table: table.count(SLOW),
+    "find": lambda table: pa.table(table.find(SLOW)),
+    "index": lambda table: table.index(substrings="text"),
+    "verify": lambda table: table.verify(),
+}
+
+
+@pytest.mark.parametrize("call", LONG_CALLS.values(), ids=LONG_CALLS)
 def test_other_threads_run_and_ctrl_c_stops_it(endless, call):
-    names = {"table": pqskip.Table(endless), "where": "regexp_matches(text, '[a-z]{9}')", "pa": pa}
+    table = pqskip.Table(endless)
 
     def press_ctrl_c():
         # This thread gets that far only if the call lets go of the GIL again and again.
@@ -177,7 +184,7 @@ def test_other_threads_run_and_ctrl_c_stops_it(endless, call):
     threading.Thread(target=press_ctrl_c).start()
     with pytest.raises(KeyboardInterrupt):
         try:
-            eval(call, names)
+            call(table)
         except OSError:
             # A stream can only fail. Python raises the interrupt as soon as it runs again.
             time.sleep(0.01)
