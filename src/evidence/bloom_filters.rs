@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
-
 use super::filter_probe::FilterProbe;
+use super::small_map::SmallMap;
 use super::{Answer, Evidence, Group, Reason, Rows, Why};
 use crate::footer::{FilterStatus, Footer};
 use crate::predicate::{LeafTest, Possible};
@@ -22,7 +21,7 @@ pub(crate) struct BloomFilters {
     footer: Footer,
     /// Whether to leave filters unread that would all but surely let a long list through.
     is_thrifty: bool,
-    chunks: HashMap<usize, Chunk>,
+    chunks: SmallMap<usize, Chunk>,
 }
 
 enum Chunk {
@@ -44,11 +43,11 @@ struct Filter {
 
 impl BloomFilters {
     pub(crate) fn new(footer: Footer, is_thrifty: bool) -> Self {
-        Self { footer, is_thrifty, chunks: HashMap::new() }
+        Self { footer, is_thrifty, chunks: SmallMap::new() }
     }
 
     fn chunk(&mut self, leaf: usize, group: &mut Group) -> &mut Chunk {
-        self.chunks.entry(leaf).or_insert_with(|| match group.filter(&self.footer, leaf) {
+        self.chunks.get_or_insert_with(leaf, || match group.filter(&self.footer, leaf) {
             Ok(read) => {
                 let max_keys = (!self.is_thrifty).then_some(usize::MAX);
                 Chunk::Usable(
@@ -118,11 +117,8 @@ impl Evidence for BloomFilters {
     }
 
     fn read(&mut self, group: &mut Group, inbox: &mut Inbox) -> bool {
-        // In the order of the file, so that which ranges fit a round does not hang on a hash.
-        let mut chunks: Vec<_> = self.chunks.iter_mut().collect();
-        chunks.sort_unstable_by_key(|&(&leaf, _)| leaf);
         let mut has_all = true;
-        for (&leaf, chunk) in chunks {
+        for (leaf, chunk) in self.chunks.entries_mut() {
             if let Chunk::Usable(filter) = chunk
                 && !filter.is_read
                 && (filter.wants_whole || !filter.wanted.is_empty())

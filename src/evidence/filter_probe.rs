@@ -1,8 +1,8 @@
 //! Reads as little of one bloom filter as its probes need.
 
 use bytes::Bytes;
-use hashbrown::HashMap;
 
+use super::small_map::SmallMap;
 use crate::Result;
 use crate::error::ensure;
 use crate::push::{Inbox, Range};
@@ -23,7 +23,7 @@ pub(super) struct FilterProbe {
 enum Content {
     Unread,
     Whole(Bytes),
-    Blocks { count: u64, blocks: HashMap<u64, [u8; BLOCK_BYTES]> },
+    Blocks { count: u64, blocks: SmallMap<u64, [u8; BLOCK_BYTES]> },
 }
 
 impl FilterProbe {
@@ -40,7 +40,7 @@ impl FilterProbe {
                 let blocks = bitset.as_chunks().0;
                 blocks.get(block_index(hash, blocks.len() as u64) as usize)
             }
-            Content::Blocks { count, blocks } => blocks.get(&block_index(hash, *count)),
+            Content::Blocks { count, blocks } => blocks.get(block_index(hash, *count)),
         };
         block.is_none_or(|block| block_contains(block, hash))
     }
@@ -110,13 +110,14 @@ impl FilterProbe {
     ) -> Result<bool> {
         let mut blocks = match std::mem::replace(&mut self.content, Content::Unread) {
             Content::Blocks { blocks, .. } => blocks,
-            _ => HashMap::new(),
+            _ => SmallMap::new(),
         };
         let (count, mut has_all) = (header.block_count(), true);
         for &hash in hashes {
-            if let hashbrown::hash_map::Entry::Vacant(place) = blocks.entry(block_index(hash, count)) {
+            let index = block_index(hash, count);
+            if blocks.get(index).is_none() {
                 match inbox.fetch(self.block_range(header, hash))?.as_deref().and_then(<[u8]>::first_chunk) {
-                    Some(block) => _ = place.insert(*block),
+                    Some(&block) => _ = blocks.get_or_insert_with(index, || block),
                     None => has_all = false,
                 }
             }

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
-
+use super::small_map::SmallMap;
 use crate::footer::{FilterStatus, Footer, Leaf, RowGroup};
 use crate::index::IndexedFile;
 use crate::predicate::{LeafTest, Unplaced};
@@ -27,7 +26,7 @@ pub(crate) struct Group {
     indexes: Vec<IndexedFile>,
     /// The file's number among the sources.
     source: u64,
-    chunks: HashMap<usize, ChunkFacts>,
+    chunks: SmallMap<usize, ChunkFacts>,
 }
 
 /// What the footer tells of a chunk, so that it is decoded once.
@@ -38,7 +37,7 @@ struct ChunkFacts {
 
 impl Group {
     pub(crate) fn new(source: u64, index: usize, rows: RowSet, tests: PlacedTests, indexes: Vec<IndexedFile>) -> Self {
-        Self { index, rows, tests, warnings: BTreeSet::new(), indexes, source, chunks: HashMap::new() }
+        Self { index, rows, tests, warnings: BTreeSet::new(), indexes, source, chunks: SmallMap::new() }
     }
 
     pub(crate) fn take_warnings(&mut self) -> BTreeSet<String> {
@@ -75,7 +74,7 @@ impl Group {
     }
 
     fn facts(&mut self, footer: &Footer, leaf: usize) -> &ChunkFacts {
-        self.chunks.entry(leaf).or_insert_with(|| {
+        self.chunks.get_or_insert_with(leaf, || {
             let (group, column) = locate(footer, self.index, leaf);
             let chunk = group.chunk_of(column);
             let summary = match has_wrong_statistics(&self.indexes, self.index, leaf) {

@@ -11,6 +11,7 @@ mod index;
 mod kind;
 mod page_index;
 mod reason;
+mod small_map;
 mod statistics;
 
 pub(crate) use answer::{Answer, Evidence, Rows};

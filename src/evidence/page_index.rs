@@ -1,9 +1,8 @@
 //! Each page's bounds and counts, from the file's ColumnIndex and OffsetIndex.
 
-use std::collections::BTreeMap;
-
 use bytes::Bytes;
 
+use super::small_map::SmallMap;
 use super::{Answer, Evidence, Group, Reason, Rows, Why};
 use crate::Result;
 use crate::footer::Footer;
@@ -18,7 +17,7 @@ const BYTES_OF_TWO_LOCATIONS: u64 = 17;
 pub(crate) struct PageIndex {
     footer: Footer,
     source: u64,
-    chunks: BTreeMap<usize, Chunk>,
+    chunks: SmallMap<usize, Chunk>,
 }
 
 enum Chunk {
@@ -34,11 +33,11 @@ enum Chunk {
 
 impl PageIndex {
     pub(crate) fn new(footer: Footer, source: u64) -> Self {
-        Self { footer, source, chunks: BTreeMap::new() }
+        Self { footer, source, chunks: SmallMap::new() }
     }
 
     fn chunk(&mut self, leaf: usize, group: &mut Group) -> &mut Chunk {
-        self.chunks.entry(leaf).or_insert_with(|| {
+        self.chunks.get_or_insert_with(leaf, || {
             let (row_group, column) = group.locate(&self.footer, leaf);
             let unread = |bytes: std::ops::Range<u64>| (Range::between(self.source, bytes.start, bytes.end), None);
             match PageIndexRanges::of(row_group, column) {
@@ -82,11 +81,15 @@ impl Evidence for PageIndex {
     }
 
     fn read(&mut self, group: &mut Group, inbox: &mut Inbox) -> bool {
-        for (&leaf, chunk) in &mut self.chunks {
+        let mut has_all = true;
+        for (leaf, chunk) in self.chunks.entries_mut() {
             let Chunk::Unread { is_wanted: true, parts } = chunk else { continue };
             let (row_group, column) = group.locate(&self.footer, leaf);
             *chunk = match fetch(parts, inbox) {
-                Ok(None) => continue,
+                Ok(None) => {
+                    has_all = false;
+                    continue;
+                }
                 Ok(Some([column_index, offset_index])) => {
                     page_summaries(row_group, column, column_index, offset_index).map_or(Chunk::Unusable, Chunk::Read)
                 }
@@ -97,7 +100,7 @@ impl Evidence for PageIndex {
                 }
             };
         }
-        !self.chunks.values().any(|chunk| matches!(chunk, Chunk::Unread { is_wanted: true, .. }))
+        has_all
     }
 }
 
