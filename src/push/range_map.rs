@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Range;
 
+/// A range's source and offset.
+type Start = (u64, u64);
+
 #[derive(Clone, Debug)]
 pub(super) struct RangeMap<T> {
-    /// From a range's source and offset to its end and value.
-    entries: BTreeMap<(u64, u64), (u64, T)>,
+    /// From a range's start to its end and value.
+    entries: BTreeMap<Start, (u64, T)>,
     bytes: u64,
 }
 
@@ -96,7 +99,7 @@ impl<T: Clone> RangeMap<T> {
     }
 
     /// Ranges mostly come in order, and then this needs no search.
-    fn last_entry_by(&self, key: (u64, u64)) -> Option<(&(u64, u64), &(u64, T))> {
+    fn last_entry_by(&self, key: Start) -> Option<(&Start, &(u64, T))> {
         let last = self.entries.last_key_value()?;
         if *last.0 <= key { Some(last) } else { self.entries.range(..=key).next_back() }
     }

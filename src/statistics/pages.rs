@@ -114,9 +114,11 @@ impl Pages<'_> {
     fn summary(&self, page: usize) -> Result<Summary, NoPageIndex> {
         let rows = row_count(&self.locations[page]);
         let [nulls, nans] = [self.null_counts, self.nan_counts].map(|counts| Some(counts?[page] as u64));
+        // Optimized, `== Some(0)` also compares the unused half of a `None`, which valgrind reports to a host.
+        let is_zero = |counts: Option<&[i64]>| counts.is_some_and(|counts| counts[page] == 0);
         let mut summary = Summary {
-            no_nulls: nulls == Some(0) || self.index.null_counts.is_none() && self.of_chunk.no_nulls,
-            no_nan: nans == Some(0) || self.index.nan_counts.is_none() && self.of_chunk.no_nan,
+            no_nulls: is_zero(self.null_counts) || self.index.null_counts.is_none() && self.of_chunk.no_nulls,
+            no_nan: is_zero(self.nan_counts) || self.index.nan_counts.is_none() && self.of_chunk.no_nan,
             ..Summary::default()
         };
         if self.index.null_pages[page] {
