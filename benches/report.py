@@ -137,10 +137,10 @@ def chart(rows: list[Row]) -> str:
     bars, y = [], top + gap
     for row, power in zip(rows, powers, strict=True):
         start, end = sorted([x(0), x(power)])
-        colour, label_x, anchor = ("#2a6fb0", end + 4, "start") if power >= 0 else ("#c2571a", start - 4, "end")
+        colour = "#2a6fb0" if power >= 0 else "#c2571a"
         bars.append(text(left - 8, y + 11, row.work, "end"))
         bars.append(f'<rect x="{start}" y="{y + 1}" width="{end - start:.1f}" height="{step - 3}" fill="{colour}"/>')
-        bars.append(text(label_x, y + 11, times(2**power), anchor))
+        bars.append(text(end + 4, y + 11, times(2**power)))
         y += step
 
     width, height = right + 30, y + 16
