@@ -79,7 +79,7 @@ impl Group {
             let chunk = group.chunk_of(column);
             let summary = match has_wrong_statistics(&self.indexes, self.index, leaf) {
                 true => Summary::of_type(column.column_type(), "indexing found its statistics wrong"),
-                false => Summary::of_chunk(footer, group, column, &chunk),
+                false => Summary::of_chunk(group, column, &chunk),
             };
             ChunkFacts { summary, filter: group.usable_filter(self.source, column, &chunk) }
         })

@@ -48,7 +48,7 @@ impl<'a> ChunkAudit<'a> {
         index.map_or(Ok(()), |index| index.check_current(footer, None))?;
         let (group, column) = (footer.row_group(row_group)?, footer.schema().leaf(leaf)?);
         let chunk = group.chunk_of(column);
-        let evidence = Summary::of_chunk(footer, group, column, &chunk);
+        let evidence = Summary::of_chunk(group, column, &chunk);
         Ok(Self {
             column: column.column_type(),
             domain: Domain::of(column.column_type()),

@@ -2,7 +2,7 @@
 
 use super::{Summary, bounds};
 use crate::Result;
-use crate::footer::{Chunk, Evidence, Footer, Leaf, LogicalType, Order, RowGroup, SetAside, Statistics};
+use crate::footer::{Chunk, Evidence, Leaf, LogicalType, Order, RowGroup, SetAside, Statistics};
 use crate::predicate::{Bounds, Domain};
 use crate::values::PhysicalType;
 
@@ -10,7 +10,7 @@ use crate::values::PhysicalType;
 type Believed<T> = Result<Option<T>, &'static str>;
 
 impl Summary {
-    pub(crate) fn of_chunk(_: &Footer, group: RowGroup<'_>, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Self {
+    pub(crate) fn of_chunk(group: RowGroup<'_>, leaf: Leaf<'_>, chunk: &Chunk<'_>) -> Self {
         let domain = Domain::of(leaf.column_type());
         let mut summary = Self { no_nan: domain.is_some_and(|domain| !domain.is_float()), ..Self::default() };
         if chunk.why_unusable().is_some() {

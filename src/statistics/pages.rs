@@ -53,7 +53,7 @@ pub(crate) fn page_summaries(
         leaf,
         locations,
         index: &index,
-        of_chunk: Summary::of_chunk(group.footer(), group, leaf, &chunk),
+        of_chunk: Summary::of_chunk(group, leaf, &chunk),
         domain: domain_of_bounds(group, leaf, &chunk).ok(),
         null_counts: index.null_counts.as_deref().filter(|counts| adds_up(counts, chunk_nulls, leaf, locations)),
         nan_counts: (index.nan_counts.as_deref())

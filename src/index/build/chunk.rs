@@ -82,7 +82,7 @@ impl ChunkBuilder {
             keys: ChunkKeys::new(draft.pool.clone(), leaf, domain, &chunk, &rates),
             extent: Extent::default(),
             bounds: rates.iter().any(|&(content, _)| content == Content::Bounds).then(Vec::new),
-            statistics: Summary::of_chunk(footer, group, column, &chunk),
+            statistics: Summary::of_chunk(group, column, &chunk),
             has_wrong_statistics: false,
             hasher: ChunkHasher::new(&chunk),
             rows: 0,
